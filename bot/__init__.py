@@ -1,0 +1,1 @@
+"""Telegram, the command line and scheduling."""

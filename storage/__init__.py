@@ -1,0 +1,1 @@
+"""SQL models, queries and migrations."""
