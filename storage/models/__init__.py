@@ -1,0 +1,43 @@
+"""The tables."""
+
+from storage.models.base import Base
+from storage.models.boards import Attachment, Board, Criterion, Fit, Import, Item, Member
+from storage.models.conversation import (
+    Draft,
+    InboxEntry,
+    InboxState,
+    Outcome,
+    Prompt,
+    Question,
+    Round,
+)
+from storage.models.observations import Answer, Observation, Rating, TriedMark
+from storage.models.people import EVERY_DAY, Departure, Group, Owner, Person, Reminder
+
+__all__ = [
+    "EVERY_DAY",
+    "Answer",
+    "Attachment",
+    "Base",
+    "Board",
+    "Criterion",
+    "Departure",
+    "Draft",
+    "Fit",
+    "Group",
+    "Import",
+    "InboxEntry",
+    "InboxState",
+    "Item",
+    "Member",
+    "Observation",
+    "Outcome",
+    "Owner",
+    "Person",
+    "Prompt",
+    "Question",
+    "Rating",
+    "Reminder",
+    "Round",
+    "TriedMark",
+]

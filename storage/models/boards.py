@@ -1,0 +1,101 @@
+"""Boards and what they are made of."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from storage.models.base import FRESH_IDS, Base, Numbered, mention_of, part_of
+from storage.models.people import Person
+
+
+class Board(Numbered):
+    __tablename__ = "boards"
+
+    name: Mapped[str]
+    creator_id: Mapped[int | None] = mention_of("people")
+    created_at: Mapped[datetime]
+    invite_token: Mapped[str] = mapped_column(unique=True)
+    # Every write that bears on the ranking raises the revision. A cache from before
+    # `layout_revision` must be rebuilt; a later one only replays the newer observations.
+    revision: Mapped[int] = mapped_column(default=0)
+    layout_revision: Mapped[int] = mapped_column(default=0)
+    changed_at: Mapped[datetime]
+
+
+class Member(Numbered):
+    __tablename__ = "members"
+    __table_args__ = (UniqueConstraint("board_id", "person_id"), FRESH_IDS)
+
+    board_id: Mapped[int] = part_of("boards", index=False)
+    person_id: Mapped[int] = part_of("people")
+    joined_at: Mapped[datetime]
+    is_admin: Mapped[bool] = mapped_column(default=False)
+    is_active: Mapped[bool] = mapped_column(default=True)  # else only their answers remain
+    is_removed: Mapped[bool] = mapped_column(default=False)  # by an admin
+    barred_token: Mapped[str | None]  # the invite that was current when they were removed
+    via_group_id: Mapped[int | None] = mention_of("groups")
+    recency: Mapped[int] = mapped_column(default=0)  # a person's highest is their current board
+    claim_code: Mapped[str | None] = mapped_column(unique=True)
+    rating_scale: Mapped[float | None]
+    shares_taste: Mapped[bool] = mapped_column(default=False)
+
+    person: Mapped[Person] = relationship()
+
+
+class Attachment(Numbered):
+    """A board that a group chat can see and join."""
+
+    __tablename__ = "attachments"
+    __table_args__ = (UniqueConstraint("group_id", "board_id"), FRESH_IDS)
+
+    group_id: Mapped[int] = part_of("groups", index=False)
+    board_id: Mapped[int] = part_of("boards")
+    recency: Mapped[int] = mapped_column(default=0)  # a group's highest is its current board
+
+
+class Criterion(Numbered):
+    __tablename__ = "criteria"
+
+    board_id: Mapped[int] = part_of("boards")
+    name: Mapped[str]
+    wording: Mapped[str | None]
+    is_archived: Mapped[bool] = mapped_column(default=False)
+
+
+class Item(Numbered):
+    __tablename__ = "items"
+    __table_args__ = (UniqueConstraint("board_id", "key"), FRESH_IDS)
+
+    board_id: Mapped[int] = part_of("boards", index=False)
+    key: Mapped[str]  # its id in files; survives renaming
+    name: Mapped[str]
+    link: Mapped[str | None]
+    attributes: Mapped[dict[str, Any]] = mapped_column(default=dict)  # text or numbers
+    is_archived: Mapped[bool] = mapped_column(default=False)
+    # A merged item stays, archived and without answers, so that its key still finds its heir.
+    merged_into_id: Mapped[int | None] = mention_of("items")
+    import_id: Mapped[int | None] = mention_of("imports")
+
+
+class Import(Numbered):
+    __tablename__ = "imports"
+
+    board_id: Mapped[int] = part_of("boards")
+    member_id: Mapped[int | None] = mention_of("members")
+    at: Mapped[datetime]
+
+
+class Fit(Base):
+    """What the latest good refit of a board learned."""
+
+    __tablename__ = "fits"
+
+    board_id: Mapped[int] = mapped_column(
+        ForeignKey("boards.id", ondelete="CASCADE"), primary_key=True
+    )
+    revision: Mapped[int]
+    at: Mapped[datetime]
+    hyperparameters: Mapped[dict[str, Any]]
+    diagnostics: Mapped[dict[str, Any]]
