@@ -1,0 +1,1 @@
+"""File formats: bytes in and plain values out, and the reverse. No SQL and no Telegram."""
