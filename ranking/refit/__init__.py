@@ -1,0 +1,1 @@
+"""The scheduled refit: NUTS in PyMC learns the hyperparameters, and checks itself."""

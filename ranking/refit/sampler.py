@@ -1,0 +1,212 @@
+"""Compile a PyMC model once, with symbolic shapes, and sample any board's data with nutpie.
+
+`nutpie.compile_pymc_model` fixes the parameters' shapes, so each new number of items would cost
+a compilation. Here the parameters and the data are all arguments of one Numba function, which
+PyTensor keeps on disk. A model is a function from data to a `pm.Model` in which
+
+- every input is a `pm.Data`, and every size is symbolic;
+- transforms keep their variable's shape (so no LKJ, Dirichlet or ZeroSumNormal);
+- the origin of the unconstrained space is a sensible place to start.
+"""
+
+import time
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from itertools import count
+from math import prod
+from typing import Any
+
+import numpy as np
+import nutpie
+import pymc as pm
+import pytensor
+import pytensor.tensor as pt
+from nutpie.compiled_pyfunc import from_pyfunc
+from pytensor.compile.mode import Mode, get_mode
+from pytensor.graph import graph_replace, rewrite_graph
+
+Data = Mapping[str, Any]
+Build = Callable[[Data], pm.Model]
+
+STATS = ("diverging", "energy", "n_steps")
+POLL_SECONDS = 0.2
+
+
+class OutOfTime(Exception):
+    """The deadline came before the last draw."""
+
+
+@dataclass(frozen=True)
+class Effort:
+    chains: int = 4
+    tune: int = 400
+    draws: int = 500
+    target_accept: float = 0.8
+
+
+class Sampler:
+    """A model's density, gradient and named quantities as machine code, for data of any size."""
+
+    def __init__(self, model: pm.Model) -> None:
+        inputs = {shared: shared.type(shared.name) for shared in model.data_vars}
+        self.inputs = list(inputs.values())
+        arguments = [*model.value_vars, *self.inputs]
+
+        def unbound(outputs: list[Any]) -> Any:
+            return graph_replace(outputs, inputs, strict=False)
+
+        logp = rewrite_graph(
+            unbound([model.logp()])[0],
+            include=["canonicalize", "stabilize", "local_remove_check_parameter"],
+        )
+        slopes = pytensor.grad(logp, model.value_vars, disconnected_inputs="ignore")
+        self.density = _machine_code(arguments, [logp, pt.concatenate([s.ravel() for s in slopes])])
+
+        named = [*model.free_RVs, *model.deterministics]
+        self.names = [variable.name for variable in named]
+        self.quantities = _machine_code(arguments, unbound(model.replace_rvs_by_values(named)))
+
+        self.shapes = pytensor.function(
+            self.inputs,
+            unbound([model.values_to_rvs[value].shape for value in model.value_vars]),
+            mode=Mode("py", "fast_compile"),
+            on_unused_input="ignore",
+        )
+
+    def bind(self, data: Data) -> "Posterior":
+        return Posterior(self, data)
+
+    def sample(
+        self,
+        data: Data,
+        effort: Effort,
+        seed: int = 0,
+        deadline: float | None = None,
+        progress: Callable[[float], None] | None = None,
+    ) -> "Draws":
+        """Run NUTS. `deadline` is on `time.monotonic()`; `progress` hears the share done."""
+        posterior = self.bind(data)
+        # Draws are kept here in single precision: nutpie would hold them twice, with the warm-up.
+        points = np.empty((effort.chains, effort.draws, posterior.size), np.float32)
+        slots: dict[object, int] = {}  # nutpie does not tell a keeper its chain
+        done = 0
+
+        def keeper(*_: int) -> Callable[[np.ndarray], Data]:
+            steps = count(-effort.tune)
+
+            def keep(point: np.ndarray) -> Data:
+                nonlocal done
+                done += 1
+                slot = slots.setdefault(steps, len(slots))
+                if (draw := next(steps)) >= 0:
+                    points[slot, draw] = point
+                return {"slot": np.array([slot], float)}
+
+            return keep
+
+        model = from_pyfunc(
+            posterior.size,
+            lambda: self.bind(data).density,
+            keeper,
+            [np.dtype(float)],
+            [(1,)],
+            ["slot"],
+            make_initial_point_fn=lambda s: np.random.default_rng(s).uniform(-1, 1, posterior.size),
+        )
+        running = nutpie.sample(
+            model,
+            chains=effort.chains,
+            tune=effort.tune,
+            draws=effort.draws,
+            target_accept=effort.target_accept,
+            seed=seed,
+            cores=1,  # the chains share the GIL
+            progress_bar=False,
+            save_warmup=False,
+            blocking=False,
+        )
+        while True:
+            try:
+                trace = running.wait(timeout=POLL_SECONDS)
+                break
+            except TimeoutError:
+                if deadline is not None and time.monotonic() > deadline:
+                    running.cancel()
+                    raise OutOfTime from None
+                if progress:
+                    progress(done / (effort.chains * (effort.tune + effort.draws)))
+        order = trace.posterior["slot"].to_numpy()[:, 0, 0].argsort()
+        stats = {name: trace.sample_stats[name].to_numpy()[order] for name in STATS}
+        return Draws(posterior, points, stats)
+
+
+class Posterior:
+    """A compiled model with one board's data. Not for two threads at once."""
+
+    def __init__(self, sampler: Sampler, data: Data) -> None:
+        self.sampler = sampler
+        inputs = [np.array(data[i.name], dtype=i.dtype, order="C") for i in sampler.inputs]
+        shapes = sampler.shapes(*inputs)
+        ends = np.cumsum([prod(shape) for shape in shapes])
+        self.size = int(ends[-1])
+        # The parameters are views of one buffer, so a call costs one copy and no slicing.
+        self._point = np.zeros(self.size)
+        parts = np.split(self._point, ends[:-1])
+        self._arguments = (*map(np.reshape, parts, shapes), *inputs)
+
+    def density(self, point: np.ndarray) -> tuple[float, np.ndarray]:
+        """The log density at a point of the unconstrained space, and its gradient."""
+        self._point[:] = point
+        logp, gradient = self.sampler.density(*self._arguments)
+        return float(logp), gradient
+
+    def quantities(self, point: np.ndarray) -> dict[str, np.ndarray]:
+        """Every free variable and deterministic. Some are views, good until the next call."""
+        self._point[:] = point
+        values = self.sampler.quantities(*self._arguments)
+        return dict(zip(self.sampler.names, values, strict=True))
+
+
+@dataclass(frozen=True)
+class Draws:
+    posterior: Posterior
+    points: np.ndarray  # chains x draws x parameters, unconstrained
+    stats: dict[str, np.ndarray]  # each chains x draws
+
+    def values(self, names: Iterable[str], every: int = 1) -> dict[str, np.ndarray]:
+        """Free variables or deterministics, at every so many draws; each chains x draws x ..."""
+        points = self.points[:, ::every]
+        example = self.posterior.quantities(points[0, 0])
+        values = {name: np.empty(points.shape[:2] + np.shape(example[name])) for name in names}
+        for draw in np.ndindex(points.shape[:2]):
+            quantities = self.posterior.quantities(points[draw])
+            for name, array in values.items():
+                array[draw] = quantities[name]
+        return values
+
+
+_samplers: dict[Build, Sampler] = {}
+
+
+def compiled(build: Build, example: Data) -> Sampler:
+    """The sampler for a model, built once a process. Only `example`'s types and ranks matter."""
+    if build not in _samplers:
+        # PyTensor would otherwise start a C compiler just to fold constants.
+        with pytensor.config.change_flags(cxx=""):
+            posterior = Sampler(build(example)).bind(example)
+        # Numba compiles on the first call, which should not count against a fit's time.
+        posterior.density(np.zeros(posterior.size))
+        posterior.quantities(np.zeros(posterior.size))
+        _samplers[build] = posterior.sampler
+    return _samplers[build]
+
+
+def _machine_code(arguments: list[Any], outputs: list[Any]) -> Callable[..., Any]:
+    """The Numba function itself: PyTensor's wrapper would check every argument on every call."""
+    function = pytensor.function(
+        arguments,
+        outputs,
+        mode=get_mode("NUMBA").including("local_remove_check_parameter"),
+        on_unused_input="ignore",
+    )
+    return function.vm.jit_fn
