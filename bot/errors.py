@@ -37,3 +37,7 @@ class UnclearName(Mistake):
         super().__init__(text)
         self.typed = typed
         self.choices = list(choices)
+
+
+class TooFewItems(Mistake):
+    """A question needs two items."""

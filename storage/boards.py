@@ -62,3 +62,8 @@ def of_group(session: Session, group_id: int) -> list[Board]:
     """A group's boards, the current one first."""
     query = select(Board).join(Attachment).where(Attachment.group_id == group_id)
     return list(session.scalars(query.order_by(Attachment.recency.desc())))
+
+
+def has_two_items(session: Session, board_id: int) -> bool:
+    second = select(Item.id).where(Item.board_id == board_id, ~Item.is_archived).offset(1).limit(1)
+    return session.scalar(second) is not None

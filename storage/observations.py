@@ -72,3 +72,10 @@ def tried_items(session: Session, member_id: int) -> dict[int, bool]:
     marks = rows(session, TriedMark, standing(TriedMark, TriedMark.member_id == member_id))
     said += [(mark.revision, 1, mark.item_id, mark.tried) for mark in marks]
     return {item_id: tried for _, _, item_id, tried in sorted(said)}
+
+
+def answers_by_member(session: Session, board_id: int) -> dict[int, int]:
+    """How many standing answers each contributor has."""
+    query = standing(Answer, Answer.board_id == board_id).order_by(None).group_by(Answer.member_id)
+    counts = session.execute(query.with_only_columns(Answer.member_id, func.count()))
+    return dict(counts.tuples().all())

@@ -33,8 +33,7 @@ class Member(Numbered):
     joined_at: Mapped[datetime]
     is_admin: Mapped[bool] = mapped_column(default=False)
     is_active: Mapped[bool] = mapped_column(default=True)  # else only their answers remain
-    is_removed: Mapped[bool] = mapped_column(default=False)  # by an admin
-    barred_token: Mapped[str | None]  # the invite that was current when they were removed
+    barred_token: Mapped[str | None]  # set when an admin removed them: the invite of that time
     via_group_id: Mapped[int | None] = mention_of("groups")
     recency: Mapped[int] = mapped_column(default=0)  # a person's highest is their current board
     claim_code: Mapped[str | None] = mapped_column(unique=True)

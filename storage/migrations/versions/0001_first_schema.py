@@ -195,7 +195,6 @@ def upgrade() -> None:
         sa.Column("joined_at", sa.DateTime(), nullable=False),
         sa.Column("is_admin", sa.Boolean(), nullable=False),
         sa.Column("is_active", sa.Boolean(), nullable=False),
-        sa.Column("is_removed", sa.Boolean(), nullable=False),
         sa.Column("barred_token", sa.Text(), nullable=True),
         sa.Column("via_group_id", sa.Integer(), nullable=True),
         sa.Column("recency", sa.Integer(), nullable=False),

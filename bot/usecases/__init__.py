@@ -1,0 +1,1 @@
+"""What Tossup does, with no Telegram in it: chat and command line call the same functions."""

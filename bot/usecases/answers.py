@@ -1,0 +1,149 @@
+"""Recording what a member says, and taking it back."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any
+
+from sqlalchemy import select
+
+from bot.errors import Mistake
+from bot.usecases import criteria, items
+from bot.usecases.work import Work
+from storage import boards, observations
+from storage.models import Answer, Criterion, Item, Member, Question, TriedMark
+
+
+class Response(IntEnum):
+    """The keys of a card. Buttons carry these numbers."""
+
+    FIRST_CLEARLY = 1
+    FIRST_A_BIT = 2
+    SAME = 3
+    LAST_A_BIT = 4
+    LAST_CLEARLY = 5
+    FIRST_NOT_TRIED = 6
+    LAST_NOT_TRIED = 7
+    SKIP = 8
+
+    @property
+    def weight(self) -> float | None:
+        return (Response.SAME - self) / 2 if self <= Response.LAST_CLEARLY else None
+
+
+@dataclass(frozen=True)
+class Pair:
+    criterion: Criterion
+    first: Item
+    last: Item
+
+    @classmethod
+    def of(cls, work: Work, row: Question | Answer) -> "Pair":
+        return cls.active(work, row.board_id, row.criterion_id, row.first_id, row.last_id)
+
+    @classmethod
+    def active(cls, work: Work, board_id: int, criterion: int, first: int, last: int) -> "Pair":
+        """Raises Gone if any part has been archived or merged."""
+        if first == last:
+            raise Mistake("Choose two different items.")
+        return cls(
+            criteria.active(work, board_id, criterion),
+            items.active(work, board_id, first),
+            items.active(work, board_id, last),
+        )
+
+
+def respond(
+    work: Work, member: Member, pair: Pair, response: Response, question: Question | None = None
+) -> None:
+    if response.weight is not None:
+        record(work, member, pair, response.weight, question)
+    elif response is not Response.SKIP:
+        unknown = pair.first if response is Response.FIRST_NOT_TRIED else pair.last
+        mark_tried(work, member, [unknown.id], False, question)
+
+
+def record(
+    work: Work, member: Member, pair: Pair, weight: float | None, question: Question | None = None
+) -> None:
+    """Replace the member's answer on the pair; with no weight, withdraw it."""
+    work.session.add(
+        Answer(
+            **_stamp(work, member, question),
+            criterion_id=pair.criterion.id,
+            first_id=pair.first.id,
+            last_id=pair.last.id,
+            weight=weight,
+        )
+    )
+
+
+def mark_tried(
+    work: Work,
+    member: Member,
+    item_ids: Iterable[int],
+    tried: bool | None,
+    question: Question | None = None,
+) -> None:
+    stamp = _stamp(work, member, question)
+    work.session.add_all(TriedMark(**stamp, item_id=item, tried=tried) for item in item_ids)
+
+
+def standing_weight(work: Work, member: Member, pair: Pair) -> float | None:
+    """The member's answer on the pair, as seen from its first item."""
+    on_pair = observations.on_pair(pair.criterion.id, pair.first.id, pair.last.id)
+    answer = work.session.scalar(
+        observations.standing(Answer, Answer.member_id == member.id, on_pair)
+    )
+    return answer and answer.weight * (1 if answer.first_id == pair.first.id else -1)
+
+
+def revert(work: Work, member: Member, question: Question) -> None:
+    """Bring back what stood before this question, unless the member has changed it since."""
+    on_pair = observations.on_pair(question.criterion_id, question.first_id, question.last_id)
+    subjects: list[tuple[type[Answer] | type[TriedMark], Any, str]] = [
+        (Answer, on_pair, "weight"),
+        (TriedMark, TriedMark.item_id == question.first_id, "tried"),
+        (TriedMark, TriedMark.item_id == question.last_id, "tried"),
+    ]
+    for kind, subject, value in subjects:
+        history = select(kind.__table__).where(kind.member_id == member.id, subject)
+        rows = work.session.execute(history.order_by(kind.id.desc()).limit(2)).mappings().all()
+        if rows and rows[0]["question_id"] == question.id:
+            earlier = (
+                {**rows[1]} if len(rows) > 1 else {**rows[0], value: None, "question_id": None}
+            )
+            work.session.add(
+                kind(**earlier | {"id": None, "revision": work.revise(member.board_id)})
+            )
+
+
+@dataclass(frozen=True)
+class Given:
+    answer: Answer
+    pair: Pair
+
+
+def history(work: Work, member: Member, start: int, size: int) -> tuple[list[Given], int]:
+    """Some of a member's standing answers, newest first, and how many there are."""
+    query = observations.standing(Answer, Answer.member_id == member.id)
+    page = query.order_by(None).order_by(Answer.id.desc()).offset(start).limit(size)
+    answers = work.session.scalars(page).all()
+    return [given(work, answer) for answer in answers], observations.count(work.session, query)
+
+
+def given(work: Work, answer: Answer) -> Given:
+    """An answer with its names, archived or not: a member can always withdraw what they said."""
+    named = boards.items_by_id(work.session, (answer.first_id, answer.last_id))
+    criterion = work.get(Criterion, answer.criterion_id)
+    return Given(answer, Pair(criterion, named[answer.first_id], named[answer.last_id]))
+
+
+def _stamp(work: Work, member: Member, question: Question | None) -> dict[str, object]:
+    return {
+        "board_id": member.board_id,
+        "member_id": member.id,
+        "at": work.now,
+        "revision": work.revise(member.board_id),
+        "question_id": question.id if question else None,
+    }

@@ -1,0 +1,63 @@
+"""One card in a group, which everyone there answers for themselves."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import select
+
+from bot.errors import Gone, TooFewItems
+from bot.usecases.answers import Pair
+from bot.usecases.work import Work
+from storage import boards, observations
+from storage.models import Answer, Board, Criterion, Group, Member, Question
+
+
+@dataclass(frozen=True)
+class GroupCard:
+    question: Question
+    pair: Pair
+
+
+def ask(
+    work: Work, group: Group, board: Board, asker: Member | None, criterion: Criterion | None
+) -> GroupCard | None:
+    """A pair that the group has not seen and nobody has answered. When those run out, one that
+    is new at least to whoever asked."""
+    if not boards.has_two_items(work.session, board.id):
+        raise TooFewItems("There is nothing to compare yet: a board needs two items.")
+    seen = select(Question.criterion_id, Question.first_id, Question.last_id).where(
+        Question.group_id == group.id, Question.board_id == board.id
+    )
+    posted = [tuple(map(str, row)) for row in work.session.execute(seen)]
+    standing = observations.standing(Answer, Answer.board_id == board.id)
+    columns = Answer.member_id, Answer.criterion_id, Answer.first_id, Answer.last_id
+    answered = work.session.execute(standing.with_only_columns(*columns)).all()
+    exclusions = [answered]
+    if asker:
+        exclusions.append([row for row in answered if row.member_id == asker.id])
+    with work.ranker(board.id) as ranker:
+        tries = (
+            ranker.next_group_question(
+                str(criterion.id) if criterion else None,
+                posted + [(str(c), str(a), str(b)) for _, c, a, b in rows],
+            )
+            for rows in exclusions
+        )
+        chosen = next(filter(None, tries), None)
+    if chosen is None:
+        return None
+    question = Question(
+        board_id=board.id,
+        group_id=group.id,
+        criterion_id=int(chosen.criterion),
+        first_id=int(chosen.first),
+        last_id=int(chosen.last),
+        asked_at=work.now,
+    )
+    return GroupCard(work.add(question), Pair.of(work, question))
+
+
+def posted(work: Work, group: Group | None, board: Board, question_id: int) -> Question:
+    question = work.part(Question, question_id, board.id)
+    if group is None or question.group_id != group.id:
+        raise Gone
+    return question
