@@ -9,6 +9,7 @@ PyTensor keeps on disk. A model is a function from data to a `pm.Model` in which
 - the origin of the unconstrained space is a sensible place to start.
 """
 
+import threading
 import time
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -30,10 +31,6 @@ Build = Callable[[Data], pm.Model]
 
 STATS = ("diverging", "energy", "n_steps")
 POLL_SECONDS = 0.2
-
-
-class OutOfTime(Exception):
-    """The deadline came before the last draw."""
 
 
 @dataclass(frozen=True)
@@ -84,7 +81,10 @@ class Sampler:
         deadline: float | None = None,
         progress: Callable[[float], None] | None = None,
     ) -> "Draws":
-        """Run NUTS. `deadline` is on `time.monotonic()`; `progress` hears the share done."""
+        """Run NUTS. `progress` hears the share done.
+
+        Raises TimeoutError once `time.monotonic()` passes `deadline`.
+        """
         posterior = self.bind(data)
         # Draws are kept here in single precision: nutpie would hold them twice, with the warm-up.
         points = np.empty((effort.chains, effort.draws, posterior.size), np.float32)
@@ -132,7 +132,7 @@ class Sampler:
             except TimeoutError:
                 if deadline is not None and time.monotonic() > deadline:
                     running.cancel()
-                    raise OutOfTime from None
+                    raise
                 if progress:
                     progress(done / (effort.chains * (effort.tune + effort.draws)))
         order = trace.posterior["slot"].to_numpy()[:, 0, 0].argsort()
@@ -186,18 +186,20 @@ class Draws:
 
 
 _samplers: dict[Build, Sampler] = {}
+_compiling = threading.Lock()  # PyTensor's settings are global, and a Dask worker has threads
 
 
 def compiled(build: Build, example: Data) -> Sampler:
     """The sampler for a model, built once a process. Only `example`'s types and ranks matter."""
-    if build not in _samplers:
-        # PyTensor would otherwise start a C compiler just to fold constants.
-        with pytensor.config.change_flags(cxx=""):
-            posterior = Sampler(build(example)).bind(example)
-        # Numba compiles on the first call, which should not count against a fit's time.
-        posterior.density(np.zeros(posterior.size))
-        posterior.quantities(np.zeros(posterior.size))
-        _samplers[build] = posterior.sampler
+    with _compiling:
+        if build not in _samplers:
+            # PyTensor would otherwise start a C compiler just to fold constants.
+            with pytensor.config.change_flags(cxx=""):
+                posterior = Sampler(build(example)).bind(example)
+            # Numba compiles on the first call, which should not count against a fit's time.
+            posterior.density(np.zeros(posterior.size))
+            posterior.quantities(np.zeros(posterior.size))
+            _samplers[build] = posterior.sampler
     return _samplers[build]
 
 
