@@ -51,6 +51,12 @@ class Settings(BaseSettings):
     flood_limit: NonNegativeInt = 40
     cache_mb: PositiveInt = 256
 
+    refits: bool = True
+    refit_after_seconds: PositiveFloat = 120
+    refit_budget_seconds: PositiveFloat = 300
+    refit_workers: PositiveInt = 1
+    dask_address: str | None = None
+
     max_scores: PositiveInt = 5000
     max_criteria: PositiveInt = 12
     max_members: PositiveInt = 200

@@ -55,6 +55,11 @@ class Size:
     answers: int
     ratings: int
 
+    def less(self, part: "Size") -> str:
+        """What `part` lacks, as in "3 of 50 people, 900 of 30,000 answers"."""
+        counts = ((name, whole, whole - getattr(part, name)) for name, whole in vars(self).items())
+        return ", ".join(f"{gone:,} of {whole:,} {name}" for name, whole, gone in counts if gone)
+
 
 @dataclass(frozen=True)
 class Tally:

@@ -1,7 +1,7 @@
 """The tables."""
 
 from storage.models.base import Base
-from storage.models.boards import Attachment, Board, Criterion, Fit, Import, Item, Member
+from storage.models.boards import Attachment, Board, Criterion, Import, Item, Member
 from storage.models.conversation import (
     Draft,
     InboxEntry,
@@ -13,6 +13,7 @@ from storage.models.conversation import (
 )
 from storage.models.observations import Answer, Observation, Rating, TriedMark
 from storage.models.people import EVERY_DAY, Departure, Group, Owner, Person, Reminder
+from storage.models.refits import Fit, Refit, Surprise
 
 __all__ = [
     "EVERY_DAY",
@@ -37,7 +38,9 @@ __all__ = [
     "Prompt",
     "Question",
     "Rating",
+    "Refit",
     "Reminder",
     "Round",
+    "Surprise",
     "TriedMark",
 ]

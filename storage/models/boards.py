@@ -3,10 +3,10 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy import UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from storage.models.base import FRESH_IDS, Base, Numbered, mention_of, part_of
+from storage.models.base import FRESH_IDS, Numbered, mention_of, part_of
 from storage.models.people import Person
 
 
@@ -84,17 +84,3 @@ class Import(Numbered):
     board_id: Mapped[int] = part_of("boards")
     member_id: Mapped[int | None] = mention_of("members")
     at: Mapped[datetime]
-
-
-class Fit(Base):
-    """What the latest good refit of a board learned."""
-
-    __tablename__ = "fits"
-
-    board_id: Mapped[int] = mapped_column(
-        ForeignKey("boards.id", ondelete="CASCADE"), primary_key=True
-    )
-    revision: Mapped[int]
-    at: Mapped[datetime]
-    hyperparameters: Mapped[dict[str, Any]]
-    diagnostics: Mapped[dict[str, Any]]

@@ -221,6 +221,20 @@ def upgrade() -> None:
     op.create_index(op.f("ix_members_person_id"), "members", ["person_id"], unique=False)
     op.create_index(op.f("ix_members_via_group_id"), "members", ["via_group_id"], unique=False)
     op.create_table(
+        "refits",
+        sa.Column("board_id", sa.Integer(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("due_at", sa.DateTime(), nullable=True),
+        sa.Column("started_at", sa.DateTime(), nullable=True),
+        sa.Column("running_until", sa.DateTime(), nullable=True),
+        sa.Column("crashes", sa.Integer(), nullable=False),
+        sa.Column("problem", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["board_id"], ["boards.id"], name=op.f("fk_refits_board_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("board_id", name=op.f("pk_refits")),
+    )
+    op.create_table(
         "imports",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("board_id", sa.Integer(), nullable=False),
@@ -489,4 +503,13 @@ def upgrade() -> None:
     op.create_index(op.f("ix_tried_marks_member_id"), "tried_marks", ["member_id"], unique=False)
     op.create_index(
         op.f("ix_tried_marks_question_id"), "tried_marks", ["question_id"], unique=False
+    )
+    op.create_table(
+        "surprises",
+        sa.Column("answer_id", sa.Integer(), nullable=False),
+        sa.Column("chance", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["answer_id"], ["answers.id"], name=op.f("fk_surprises_answer_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("answer_id", name=op.f("pk_surprises")),
     )
