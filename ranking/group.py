@@ -1,0 +1,73 @@
+"""The group's scores: the mean of the members', weighted by the chance that each has tried the item.
+
+The group is these members, not a sample from a population: once each has answered enough, nothing
+about its order is left uncertain, however much they differ.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ranking.arrays import Indices, Matrix, Vector
+from ranking.gaussian import Gaussian, View
+
+FLOOR = 0.15  # the weight of a member who has not tried the item, against 1 for one who has
+OVERHEAD = 60  # a member's fixed cost, as if their matrices had this many more rows
+
+
+class GroupView(NamedTuple):
+    """The group's scores at some coordinates."""
+
+    mean: Vector
+    covariance: Matrix
+    on_shared: Matrix  # slopes on the shared scores; these coordinates x all
+    weights: Matrix  # people x these coordinates
+
+    def covariance_with(self, position: int, member: View) -> Matrix:
+        """Between these scores (rows) and those of one of the people averaged (columns)."""
+        direct = self.weights[position, :, None] * member.given_shared
+        return self.on_shared @ member.with_shared + direct
+
+
+class Group:
+    def __init__(self, gaussian: Gaussian, members: list[int | None], tried: Matrix) -> None:
+        """`members` has None for somebody who has said nothing; `tried` is members x items."""
+        self.gaussian, self.members = gaussian, members
+        weights = FLOOR + (1 - FLOOR) * tried
+        self.weights = weights / weights.sum(axis=0)
+
+    def mean(self, coordinates: Indices) -> Vector:
+        gaussian = self.gaussian
+        means = [gaussian.mean if m is None else gaussian.means[m] for m in self.members]
+        return (self._weights_at(coordinates) * np.array(means)[:, coordinates]).sum(axis=0)
+
+    def view(self, coordinates: Indices, budget: float) -> GroupView:
+        """Past `budget` multiplications, the covariance is that of the unweighted mean."""
+        gaussian = self.gaussian
+        weights = self._weights_at(coordinates).astype(gaussian.prior.dtype)
+        taste = gaussian.prior.taste[coordinates]
+        members = [
+            (gaussian.members[m], weight[:, None])
+            for m, weight in zip(self.members, weights, strict=True)
+            if m is not None
+        ]
+        cost = sum((len(member.support) + OVERHEAD) ** 2 for member, _ in members)
+        if cost * len(coordinates) <= budget or len(members) < 2:
+            on_shared = np.zeros_like(taste)
+            given_shared = taste[:, coordinates] * (weights.T @ weights)
+            for member, weight in members:
+                touched = weight * taste[:, member.support]
+                released = touched @ member.precision
+                on_shared[:, member.support] -= released
+                given_shared -= released @ touched.T
+        else:
+            share = 1 / len(weights)
+            weights = np.full_like(weights, share)
+            on_shared = -share * (taste @ gaussian.pooled)
+            given_shared = share * (taste[:, coordinates] + on_shared @ taste.T)
+        on_shared[np.arange(len(coordinates)), coordinates] += 1
+        covariance = on_shared @ gaussian.covariance @ on_shared.T + given_shared
+        return GroupView(self.mean(coordinates), covariance, on_shared, weights)
+
+    def _weights_at(self, coordinates: Indices) -> Matrix:
+        return self.weights[:, coordinates % self.gaussian.prior.shape[1]]
