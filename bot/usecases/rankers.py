@@ -5,6 +5,7 @@ from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Row, bindparam, select
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from ranking import Ranker
 
 COMMON_SCALE = 10  # so that 4.5/5 and 9/10 from one member mean the same
+EVER = datetime.max.replace(tzinfo=UTC)
 
 _REVISIONS = select(Board.revision, Board.layout_revision).where(Board.id == bindparam("board"))
 _NEWS = {
@@ -26,6 +28,7 @@ _NEWS = {
         kind.board_id == bindparam("board"),
         kind.revision > bindparam("after"),
         kind.revision <= bindparam("until"),
+        kind.at <= bindparam("at"),
     ).with_only_columns(*kind.__table__.columns)
     for kind in (Answer, Rating, TriedMark)
 }
@@ -81,8 +84,8 @@ class Rankers:
                 total -= self._entries.popitem(last=False)[1].size
 
 
-def build(session: Session, board_id: int, revision: int) -> "Ranker":
-    """A new ranker from the board's rows up to `revision`."""
+def build(session: Session, board_id: int, revision: int, at: datetime = EVER) -> "Ranker":
+    """A new ranker from the board's rows up to `revision`, as they stood at some time."""
     from ranking import Ranker  # NumPy is slow to import, and many commands need no ranking
 
     items = boards.items(session, board_id, archived=None)
@@ -95,12 +98,14 @@ def build(session: Session, board_id: int, revision: int) -> "Ranker":
         hyperparameters=fit.hyperparameters if fit else None,
         retired=[str(item.id) for item in items if item.is_archived],
     )
-    _replay(session, ranker, board_id, -1, revision)
+    _replay(session, ranker, board_id, -1, revision, at)
     return ranker
 
 
-def _replay(session: Session, ranker: "Ranker", board_id: int, after: int, until: int) -> None:
-    span = {"board": board_id, "after": after, "until": until}
+def _replay(
+    session: Session, ranker: "Ranker", board_id: int, after: int, until: int, at: datetime = EVER
+) -> None:
+    span = {"board": board_id, "after": after, "until": until, "at": at}
     connection = session.connection()
     news = [(kind, row) for kind, query in _NEWS.items() for row in connection.execute(query, span)]
     news.sort(key=lambda each: each[1].revision)

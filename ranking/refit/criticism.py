@@ -1,26 +1,31 @@
 """Setting a fit against the answers that it was given.
 
-`chances` is draws x answers x 5, and `given` holds each answer's place among the five.
+`chances` is draws x answers x 5.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from ranking.refit.results import WEIGHTS, Energy, Surprise, Tally
+from ranking.observations import WEIGHTS, Answer
+from ranking.refit.results import Energy, Surprise, Tally
 
 SURPRISING = 0.1
 SURPRISES_EACH = 5
 ENERGY_BINS = 30
 
 
-def outcomes(weights: Iterable[float]) -> np.ndarray:
-    return np.array([WEIGHTS.index(weight) for weight in weights], dtype=int)
+def outcomes(answers: Sequence[Answer]) -> np.ndarray:
+    """Each answer's place among the five."""
+    return np.array([WEIGHTS.index(answer.weight) for answer in answers], dtype=int)
 
 
-def tallies(chances: np.ndarray, given: np.ndarray, rng: np.random.Generator) -> list[Tally]:
+def tallies(
+    chances: np.ndarray, answers: Sequence[Answer], rng: np.random.Generator
+) -> list[Tally]:
     """The posterior predictive check: each draw answers all the same questions again."""
+    given = outcomes(answers)
     luck = rng.random((*chances.shape[:2], 1))
     repeated = (luck > chances[..., :-1].cumsum(axis=2)).sum(axis=2)
     result = []
@@ -32,23 +37,22 @@ def tallies(chances: np.ndarray, given: np.ndarray, rng: np.random.Generator) ->
     return result
 
 
-def surprises(
-    chances: np.ndarray, given: np.ndarray, subjects: Sequence[tuple[str, str, str, str]]
-) -> list[Surprise]:
-    """Each person's least likely answers. A subject is (person, criterion, first, last).
+def surprises(chances: np.ndarray, answers: Sequence[Answer]) -> list[Surprise]:
+    """Each person's least likely answers.
 
     What counts is the chance, had the answer been left out, of one at least as far from the
     expected answer: "a bit" where "clearly" was likelier is no surprise.
     """
-    answers = np.arange(len(given))
+    rows, given = np.arange(len(answers)), outcomes(answers)
     # Plain importance sampling will do: mis-taps keep every chance, and so every weight, bounded.
-    weights = 1 / chances[:, answers, given]
+    weights = 1 / chances[:, rows, given]
     left_out = np.einsum("da,dak->ak", weights / weights.sum(axis=0), chances)
     distance = np.abs(np.subtract.outer(left_out @ WEIGHTS, WEIGHTS))
-    tail = (left_out * (distance >= distance[answers, given, None])).sum(axis=1)
+    tail = (left_out * (distance >= distance[rows, given, None])).sum(axis=1)
     by_person: dict[str, list[Surprise]] = defaultdict(list)
-    for answer in np.argsort(tail)[: (tail < SURPRISING).sum()]:
-        by_person[subjects[answer][0]].append(Surprise(*subjects[answer], float(tail[answer])))
+    for row in np.argsort(tail)[: (tail < SURPRISING).sum()]:
+        person, criterion, first, last, *_ = answers[row]
+        by_person[person].append(Surprise(person, criterion, first, last, float(tail[row])))
     return [surprise for own in by_person.values() for surprise in own[:SURPRISES_EACH]]
 
 

@@ -1,7 +1,7 @@
 """Sampling that checks itself with ArviZ, and tries again more carefully if it has to."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 from arviz_stats.base import array_stats
@@ -11,6 +11,7 @@ from ranking.refit.sampler import Draws, Effort
 
 BRISK = Effort(chains=4, tune=300, draws=500, target_accept=0.85)
 CAREFUL = Effort(chains=4, tune=600, draws=1000, target_accept=0.95)
+EFFORTS = BRISK, CAREFUL
 
 HOPELESS_RHAT = 99.0  # stands for infinite or undefined, which JSON cannot hold
 ROUNDING = 1e-9
@@ -18,15 +19,16 @@ ROUNDING = 1e-9
 
 @dataclass(frozen=True)
 class Checked:
+    effort: Effort
     draws: Draws
     convergence: Convergence
-    setbacks: list[str] = field(default_factory=list)
+    setbacks: list[str]
 
 
 def sample_until_good(
     sample: Callable[[Effort], Draws],
     gated: Sequence[str],
-    efforts: Sequence[Effort] = (BRISK, CAREFUL),
+    efforts: Sequence[Effort] = EFFORTS,
 ) -> Checked:
     """The first attempt that passes the gate, or else the last one that ended in time."""
     checked, setbacks = None, []
@@ -36,7 +38,7 @@ def sample_until_good(
         except TimeoutError:
             setbacks.append("ran out of time")
             continue
-        checked = Checked(draws, convergence(draws.values(gated), draws.stats), setbacks)
+        checked = Checked(effort, draws, convergence(draws.values(gated), draws.stats), setbacks)
         if not checked.convergence.problems:
             break
         if effort is not efforts[-1]:

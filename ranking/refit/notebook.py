@@ -7,7 +7,7 @@ For each criterion apart, with everybody's answers pooled:
     weight ~ StudentT(nu=7, mu=score[first] - score[last], sigma=0.25)
 """
 
-from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -16,11 +16,10 @@ import pymc as pm
 import pytensor.tensor as pt
 from arviz_stats.base import array_stats
 
+from ranking.observations import Snapshot
 from ranking.refit import criticism, gate
 from ranking.refit.results import Convergence, Estimate, Progress, quietly
 from ranking.refit.sampler import Data, Effort, compiled
-
-Answer = tuple[str, str, str, float]  # criterion, first, last, weight
 
 NU = 7
 SIGMA = 0.25
@@ -32,17 +31,16 @@ GATED = ("scale", "score")
 EFFORTS = (Effort(4, 500, 2000, target_accept=0.9), Effort(4, 1000, 4000, target_accept=0.99))
 
 
-def prepare(items: Sequence[str], criteria: Sequence[str], answers: Sequence[Answer]) -> Data:
-    place = {item: index for index, item in enumerate(items)}
-    weights = [weight for *_, weight in answers]
+def prepare(board: Snapshot) -> Data:
+    place, answers = {item: index for index, item in enumerate(board.items)}, board.answers
     return {
-        "items": np.array(len(items)),
-        "criteria": np.array(len(criteria)),
-        "criterion": np.array([criteria.index(answer[0]) for answer in answers], int),
-        "first": np.array([place[answer[1]] for answer in answers], int),
-        "last": np.array([place[answer[2]] for answer in answers], int),
-        "weight": np.array(weights, float),
-        "outcome": criticism.outcomes(weights),
+        "items": np.array(len(board.items)),
+        "criteria": np.array(len(board.criteria)),
+        "criterion": np.array([board.criteria.index(each.criterion) for each in answers], int),
+        "first": np.array([place[each.first] for each in answers], int),
+        "last": np.array([place[each.last] for each in answers], int),
+        "weight": np.array([each.weight for each in answers], float),
+        "outcome": criticism.outcomes(answers),
     }
 
 
@@ -66,14 +64,14 @@ def build_censored(data: Data) -> pm.Model:
 
 
 def estimate(
-    items: Sequence[str],
+    board: Snapshot,
     criterion: str,
-    answers: Sequence[Answer],
     seed: int = 0,
     progress: Progress = quietly,
 ) -> tuple[list[Estimate], Convergence]:
     """Every item on one criterion, best first, and how well the sampler did."""
-    data = prepare(items, [criterion], [answer for answer in answers if answer[0] == criterion])
+    answers = tuple(answer for answer in board.answers if answer.criterion == criterion)
+    items, data = board.items, prepare(replace(board, criteria=(criterion,), answers=answers))
     progress("Compiling the notebook model", None)
     sampler = compiled(build, data)
     sample = partial(sampler.sample, data, seed=seed, progress=partial(progress, "Sampling"))

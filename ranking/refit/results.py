@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from ranking.observations import Snapshot
+
 BUDGET_SECONDS = 300.0
 
 # The gate.
@@ -11,8 +13,6 @@ MOST_RHAT = 1.05
 LEAST_ESS = 100
 MOST_DIVERGENT = 0.01
 LEAST_BFMI = 0.3
-
-WEIGHTS = (1.0, 0.5, 0.0, -0.5, -1.0)  # the order of the five answers everywhere here
 
 Progress = Callable[[str, float | None], None]  # what is going on, and the share done if known
 
@@ -54,6 +54,11 @@ class Size:
     people: int
     answers: int
     ratings: int
+
+    @classmethod
+    def of(cls, board: Snapshot) -> "Size":
+        parts = board.items, board.criteria, board.people, board.answers, board.ratings
+        return cls(*map(len, parts))
 
     def less(self, part: "Size") -> str:
         """What `part` lacks, as in "3 of 50 people, 900 of 30,000 answers"."""

@@ -175,13 +175,18 @@ class Draws:
 
     def values(self, names: Iterable[str], every: int = 1) -> dict[str, np.ndarray]:
         """Free variables or deterministics, at every so many draws; each chains x draws x ..."""
+        wanted = list(names)
+        return self.measure(lambda quantities: {name: quantities[name] for name in wanted}, every)
+
+    def measure(self, function: Callable[[Data], Data], every: int = 1) -> dict[str, np.ndarray]:
+        """As `values`, for whatever `function` makes of one draw's quantities."""
         points = self.points[:, ::every]
-        example = self.posterior.quantities(points[0, 0])
-        values = {name: np.empty(points.shape[:2] + np.shape(example[name])) for name in names}
+        values: dict[str, np.ndarray] = {}
         for draw in np.ndindex(points.shape[:2]):
-            quantities = self.posterior.quantities(points[draw])
-            for name, array in values.items():
-                array[draw] = quantities[name]
+            for name, value in function(self.posterior.quantities(points[draw])).items():
+                if name not in values:
+                    values[name] = np.empty(points.shape[:2] + np.shape(value))
+                values[name][draw] = value
         return values
 
 
