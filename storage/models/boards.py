@@ -36,6 +36,7 @@ class Member(Numbered):
     barred_token: Mapped[str | None]  # set when an admin removed them: the invite of that time
     via_group_id: Mapped[int | None] = mention_of("groups")
     recency: Mapped[int] = mapped_column(default=0)  # a person's highest is their current board
+    key: Mapped[str | None]  # the name under which files brought their answers
     claim_code: Mapped[str | None] = mapped_column(unique=True)
     rating_scale: Mapped[float | None]
     shares_taste: Mapped[bool] = mapped_column(default=False)
@@ -75,12 +76,15 @@ class Item(Numbered):
     is_archived: Mapped[bool] = mapped_column(default=False)
     # A merged item stays, archived and without answers, so that its key still finds its heir.
     merged_into_id: Mapped[int | None] = mention_of("items")
-    import_id: Mapped[int | None] = mention_of("imports")
+    import_id: Mapped[int | None] = mention_of("imports")  # the one that added it
+    # What files last said of it, to tell an edit in the file from one in chat.
+    imported: Mapped[dict[str, Any]] = mapped_column(default=dict)
 
 
 class Import(Numbered):
     __tablename__ = "imports"
 
     board_id: Mapped[int] = part_of("boards")
-    member_id: Mapped[int | None] = mention_of("members")
+    member_id: Mapped[int | None] = mention_of("members")  # None from the command line
     at: Mapped[datetime]
+    changes: Mapped[dict[str, Any]] = mapped_column(default=dict)  # for undo, beyond added rows

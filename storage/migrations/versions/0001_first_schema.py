@@ -198,6 +198,7 @@ def upgrade() -> None:
         sa.Column("barred_token", sa.Text(), nullable=True),
         sa.Column("via_group_id", sa.Integer(), nullable=True),
         sa.Column("recency", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=True),
         sa.Column("claim_code", sa.Text(), nullable=True),
         sa.Column("rating_scale", sa.Double(), nullable=True),
         sa.Column("shares_taste", sa.Boolean(), nullable=False),
@@ -240,6 +241,7 @@ def upgrade() -> None:
         sa.Column("board_id", sa.Integer(), nullable=False),
         sa.Column("member_id", sa.Integer(), nullable=True),
         sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("changes", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(
             ["board_id"], ["boards.id"], name=op.f("fk_imports_board_id"), ondelete="CASCADE"
         ),
@@ -262,6 +264,7 @@ def upgrade() -> None:
         sa.Column("is_archived", sa.Boolean(), nullable=False),
         sa.Column("merged_into_id", sa.Integer(), nullable=True),
         sa.Column("import_id", sa.Integer(), nullable=True),
+        sa.Column("imported", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(
             ["board_id"], ["boards.id"], name=op.f("fk_items_board_id"), ondelete="CASCADE"
         ),
