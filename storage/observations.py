@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Row, Select, func, select
+from sqlalchemy import ColumnElement, Row, Select, delete, func, insert, select, tuple_
 from sqlalchemy.orm import Session
 
 from storage.models import Answer, Observation, Rating, TriedMark
@@ -45,6 +45,20 @@ def rows(session: Session, kind: type[Kind], query: Select[Any]) -> Sequence[Row
 
 def count(session: Session, query: Select[Any]) -> int:
     return session.scalar(select(func.count()).select_from(query.order_by(None).subquery())) or 0
+
+
+def append(session: Session, kind: type[Kind], new_rows: list[dict[str, Any]]) -> None:
+    """Insert many rows at once, in order."""
+    if new_rows:
+        session.connection().execute(insert(kind), new_rows)
+
+
+def drop_overlap(session: Session, kind: type[Kind], member_id: int, other_id: int) -> None:
+    """Delete a member's rows on the subjects on which another has spoken."""
+    spoken = select(*_SUBJECT[kind]).where(kind.member_id == other_id).correlate(None)
+    session.connection().execute(
+        delete(kind).where(kind.member_id == member_id, tuple_(*_SUBJECT[kind]).in_(spoken))
+    )
 
 
 def on_pair(criterion_id: int, one: int, other: int) -> ColumnElement[bool]:

@@ -54,7 +54,7 @@ def add(work: Work, board_id: int, wanted: dict[str, str | None]) -> list[Criter
         if text:
             criterion.wording = names.checked(text, longest)
     overall = known.get(OVERALL)
-    if added and overall and OVERALL not in map(names.folded, wanted) and _unused(work, overall):
+    if added and overall and OVERALL not in map(names.folded, wanted) and is_unused(work, overall):
         work.session.execute(delete(Criterion).where(Criterion.id == overall.id))
     _require_room(work, board_id, len(added))
     return [work.add(criterion) for criterion in added]
@@ -84,7 +84,7 @@ def set_archived(work: Work, criterion: Criterion, archived: bool) -> None:
     criterion.is_archived = archived
 
 
-def _unused(work: Work, criterion: Criterion) -> bool:
+def is_unused(work: Work, criterion: Criterion) -> bool:
     return not any(
         observations.count(work.session, query)
         for query in (
