@@ -6,8 +6,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import suppress
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, wait
 from typing import Protocol, TypeVar
 
 Result = TypeVar("Result")
@@ -45,21 +44,15 @@ class _Process:
         self.idle_since: float | None = None
 
     def end(self) -> None:
-        if self.is_alive:
-            with suppress(ProcessLookupError):
-                os.kill(self.pid.result(), signal.SIGKILL)
+        for child in multiprocessing.active_children():
+            if self.pid.exception() is None and child.pid == self.pid.result():
+                child.kill()
         self.executor.shutdown(cancel_futures=True)
-
-    @property
-    def is_alive(self) -> bool:
-        living = (child.pid for child in multiprocessing.active_children())
-        return self.pid.exception() is None and self.pid.result() in living
 
 
 class LocalWorkers:
-    def __init__(self, count: int, idle_seconds: float = IDLE_SECONDS) -> None:
+    def __init__(self, count: int) -> None:
         self._count = count
-        self._idle_seconds = idle_seconds
         self._processes: set[_Process] = set()
         self._lock = threading.Lock()
         self._is_closed = False
@@ -69,18 +62,21 @@ class LocalWorkers:
 
     def run(self, call: Callable[[], Result], limit: float) -> Result:
         process = self._engage()
+        is_fit_for_more = False
         try:
             future = process.executor.submit(call)
-            future.exception(limit)
-        except TimeoutError:
-            self._end(lambda each: each is process)
-            raise Hung(f"it was still running after {limit:.0f} s") from None
+            if not wait([future], limit).done:
+                raise Hung(f"it was still running after {limit:.0f} s")
+            is_fit_for_more = not isinstance(future.exception(), BrokenExecutor)
+            return future.result()
         finally:
-            process.idle_since = time.monotonic()
-        return future.result()
+            if is_fit_for_more:
+                process.idle_since = time.monotonic()
+            else:
+                self._end(lambda each: each is process)
 
     def tidy(self) -> None:
-        long_ago = time.monotonic() - self._idle_seconds
+        long_ago = time.monotonic() - IDLE_SECONDS
         self._end(lambda each: each.idle_since is not None and each.idle_since <= long_ago)
 
     def close(self) -> None:
@@ -89,7 +85,6 @@ class LocalWorkers:
 
     def _engage(self) -> _Process:
         """An idle process, which has the model compiled, or else a new one."""
-        self._end(lambda each: each.idle_since is not None and not each.is_alive)
         with self._lock:
             if self._is_closed:
                 raise RuntimeError("The workers have been closed")
