@@ -1,9 +1,11 @@
 """Names for the arrays that the package passes around."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
-Vector = NDArray[np.floating]
-Matrix = NDArray[np.floating]
+Vector = NDArray[Any]  # floats, in single precision on a big board
+Matrix = NDArray[Any]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]

@@ -1,4 +1,4 @@
-"""The group's scores: the mean of the members', weighted by the chance that each has tried the item.
+"""The group's scores: the mean of the members', weighted by the chance that each has tried it.
 
 The group is these members, not a sample from a population: once each has answered enough, nothing
 about its order is left uncertain, however much they differ.

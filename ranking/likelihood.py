@@ -16,7 +16,7 @@ from ranking.hyperparameters import Habits
 from ranking.observations import WEIGHTS, Rating
 
 YEAR = 365.25 * 86400
-FAR = 50.0  # stands for infinity at the outer ends of the two "clearly" keys
+FAR = 1e4  # stands for infinity at the outer ends of the two "clearly" keys
 SCALE_PRIOR_RATINGS = 4  # a member's own spread counts for half after about this many ratings
 
 # Each key's bounds, in the order of WEIGHTS, as multiples of (same, clear, FAR).

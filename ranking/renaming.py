@@ -1,0 +1,22 @@
+"""Carrying a fit over to the same board under other keys."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ranking.hyperparameters import Hyperparameters
+
+Names = Mapping[str, str]  # old key: new key
+
+
+def renamed(stored: Mapping[str, Any], items: Names, criteria: Names, people: Names) -> dict:
+    """What has no new key is dropped."""
+
+    def rekeyed(values: Mapping[str, Any], names: Names) -> dict[str, Any]:
+        return {names[key]: value for key, value in values.items() if key in names}
+
+    Hyperparameters.parse(stored)  # raises if this is not a fit
+    keyed = {"loadings": items, "item_drift": items, "people": people, "correlation": criteria}
+    result = {k: rekeyed(v, keyed[k]) if k in keyed else v for k, v in stored.items()}
+    if "correlation" in result:
+        result["correlation"] = {k: rekeyed(v, criteria) for k, v in result["correlation"].items()}
+    return result
