@@ -1,0 +1,1 @@
+"""Taking a board out: as tables, or whole, to be restored elsewhere."""

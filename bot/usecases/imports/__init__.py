@@ -1,0 +1,1 @@
+"""Bringing what files say onto a board: matching, planning, applying and undoing."""

@@ -1,0 +1,175 @@
+"""Importing, exporting and being forgotten."""
+
+from bot.usecases.forgetting import Footprint
+from bot.usecases.imports.applying import Result
+from bot.usecases.imports.planning import Plan
+from bot.usecases.imports.undoing import Undone
+from bot.views import accounts, text, welcome
+from bot.views.screen import Button, Screen, button, grid, more
+from storage.models import Board
+
+MOST_PEOPLE = 40
+MOST_SOURCES = 3
+LONGEST_ACCOUNT = 3000  # leaves room for the rest in Telegram's 4,096
+
+
+def how_to_import(most_mb: float) -> Screen:
+    return Screen(
+        "<b>Send me a file</b> in this chat. I'll show what I understood before anything changes."
+        "\n\n• A list, one name a line"
+        "\n• A spreadsheet (xlsx or CSV) with a <i>name</i> column. A <i>rating</i> column becomes"
+        " your ratings, and other columns describe the items"
+        "\n• Letterboxd: Settings → Data → Export, the whole zip or one file"
+        "\n• Goodreads: My Books → Import and export"
+        "\n• BoardGameGeek: Collection → Download"
+        "\n• Google Maps: Google Takeout → Saved"
+        "\n• Comparisons: columns <i>winner</i> and <i>loser</i>"
+        "\n• Anything from /export, edited or not"
+        f"\n\nUp to {most_mb:g} MB. Reviews, notes and comments are not stored."
+    )
+
+
+def preview(
+    board: Board | None,
+    new_name: str | None,
+    plan: Plan,
+    draft_id: int,
+    speaker: int,
+    obstacle: str | None,
+) -> Screen:
+    """`new_name` is that of the board that the file could become; `obstacle` a limit in the way."""
+    board_id, only = board.id if board else 0, plan.options.only_present
+
+    def key(label: str, step: str, only_present: bool = only, person: int = speaker) -> Button:
+        name = step if board else f"{step}_new"
+        return button(label, name, board_id, draft_id, only_present, person)
+
+    title = text.heading(board) if board else f"A new board, <b>{text.name(new_name or '')}</b>"
+    people = plan.contents.people if len(plan.contents.people) > 1 else []
+    paragraphs = [f"{title}\n{_account(plan, with_sources=True)}"]
+    if people:
+        own = plan.options.person
+        paragraphs.append(
+            f"This file speaks for {len(people):,} people, and I can take only yours. "
+            + (f"I take you to be {text.name(own)}." if own else "<b>Which one are you?</b>")
+        )
+    if obstacle:
+        paragraphs.append(f"⚠️ {text.escape(obstacle)}")
+    else:
+        paragraphs.append("There is nothing new to import." if plan.is_empty else _visibility(plan))
+    others = [
+        key(f"I'm {text.fit(name, 12)}", "preview", person=number)
+        for number, name in enumerate(people[:MOST_PEOPLE], 1)
+        if name != plan.options.person
+    ]
+    rows = [[] if obstacle or plan.is_empty else [key("✅ Import", "import")], *grid(others, 3)]
+    if only:
+        rows.append([key("Take the new items too", "preview", only_present=False)])
+    elif plan.listing.added and plan.listing.present:
+        rows.append([key("Only items already on the board", "preview", only_present=True)])
+    if board and new_name:
+        rows.append([button("Make it a new board", "preview_new", 0, draft_id, False, speaker)])
+    return Screen(
+        "\n\n".join(paragraphs), [*rows, [button("Cancel", "import_cancel", 0, draft_id)]]
+    )
+
+
+def _account(plan: Plan, with_sources: bool) -> str:
+    def show(said: str) -> str:
+        return text.name(said, 250)
+
+    sources = plan.contents.sources if with_sources else []
+    files = [f"📄 {text.lines(*accounts.of_source(s, show))}" for s in sources[:MOST_SOURCES]]
+    outcome = text.lines(*(f"• {line}" for line in accounts.of_plan(plan, show)))
+    while files and len(Screen(text.lines(*files, outcome)).plain_text) > LONGEST_ACCOUNT:
+        files.pop()
+    if rest := sources[len(files) :]:
+        rows = text.count(sum(source.rows for source in rest), "row")
+        files.append(f"📄 {text.count(len(rest), 'more file')}, {rows}")
+    return text.lines(*files, "" if files else None, outcome)
+
+
+def _visibility(plan: Plan) -> str:
+    items = [*plan.listing.added.values(), *plan.listing.updated.values()]
+    seen = []
+    if items:
+        details = ["links"] * any(item["link"] for item in items)
+        details += dict.fromkeys(name for item in items for name in item["attributes"])
+        seen.append(
+            f"Other members will see {text.listing([item['name'] for item in items], 4)}"
+            + (f", with {text.listing(details, 6, 20)}." if details else ".")
+        )
+    if plan.to_write:
+        seen.append(
+            "Answers and ratings become yours. They count towards the group's ranking, and are"
+            " never shown as yours."
+        )
+    return f"👀 {' '.join(seen)}" if seen else "Only criteria are added."
+
+
+def imported(result: Result) -> Screen:
+    board, record = result.board, result.record
+    if record is None:
+        return welcome.home(board, "All of that is here already. Nothing was changed.")
+    return Screen(
+        f"{text.heading(board)}\n✅ Imported.\n{_account(result.plan, with_sources=False)}",
+        [
+            [button("▶️ Answer questions", "/ask", board.id)],
+            [
+                button("🏆 Ranking", "/top", board.id),
+                more(board.id),
+                button("↩ Undo", "import_undo", board.id, record.id),
+            ],
+        ],
+    )
+
+
+def undone(board: Board, result: Undone) -> Screen:
+    return welcome.home(board, accounts.of_undo(result))
+
+
+def cancelled() -> Screen:
+    return Screen("Nothing was imported.")
+
+
+def export_caption(board: Board, about: str) -> Screen:
+    return Screen(f"{text.heading(board)}\n{about}")
+
+
+def claimed(board: Board, answers: int, ratings: int, is_admin: bool) -> Screen:
+    counts = [text.count(n, what) for n, what in ((answers, "answer"), (ratings, "rating")) if n]
+    role = (
+        "You're this board's admin; /invite brings your friends in." if is_admin else "You're in!"
+    )
+    owned = f" The imported {' and '.join(counts)} now count as yours." if counts else ""
+    return welcome.home(board, f"{role}{owned}\n\n<i>{welcome.PRIVACY}</i>")
+
+
+def confirm_forgetting(found: Footprint, draft_id: int) -> Screen:
+    shared, own = (
+        [board.name for board in each] for each in (found.shared_boards, found.own_boards)
+    )
+    return Screen(
+        text.lines(
+            "<b>Erase everything about you?</b>",
+            f"Your name, {text.count(found.answers, 'answer')},"
+            f" {text.count(found.ratings, 'rating')} and reminders go for good.",
+            f"You leave {text.listing(shared)}; items that you added stay." if shared else None,
+            f"Nobody else is on {text.listing(own)}, so that is deleted too." if own else None,
+            "This can't be undone. /export first if you want a copy.",
+        ),
+        [
+            [
+                button("🗑 Erase me", "forget", 0, draft_id),
+                button("Keep it all", "keep_me", 0, draft_id),
+            ]
+        ],
+    )
+
+
+def forgotten() -> Screen:
+    return Screen("Done: I've forgotten you. Delete this chat to clear it from Telegram too.")
+
+
+def not_forgotten() -> Screen:
+    return Screen("Nothing was erased.")
