@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import select
 
-from bot.errors import Mistake
+from bot.errors import Gone, Mistake
 from bot.usecases import criteria, items
 from bot.usecases.work import Work
 from storage import boards, observations
@@ -25,6 +25,13 @@ class Response(IntEnum):
     FIRST_NOT_TRIED = 6
     LAST_NOT_TRIED = 7
     SKIP = 8
+
+    @classmethod
+    def of(cls, number: int, last: "Response") -> "Response":
+        """From a button of a card whose keys go up to `last`."""
+        if not cls.FIRST_CLEARLY <= number <= last:
+            raise Gone
+        return cls(number)
 
     @property
     def weight(self) -> float | None:
@@ -95,7 +102,7 @@ def standing_weight(work: Work, member: Member, pair: Pair) -> float | None:
     answer = work.session.scalar(
         observations.standing(Answer, Answer.member_id == member.id, on_pair)
     )
-    return answer and answer.weight * (1 if answer.first_id == pair.first.id else -1)
+    return _seen_from(pair, answer) if answer else None
 
 
 def revert(work: Work, member: Member, question: Question) -> None:
@@ -122,6 +129,7 @@ def revert(work: Work, member: Member, question: Question) -> None:
 class Given:
     answer: Answer
     pair: Pair
+    weight: float  # seen from the pair's first item
 
 
 def history(work: Work, member: Member, start: int, size: int) -> tuple[list[Given], int]:
@@ -132,11 +140,28 @@ def history(work: Work, member: Member, start: int, size: int) -> tuple[list[Giv
     return [given(work, answer) for answer in answers], observations.count(work.session, query)
 
 
+def own(work: Work, member: Member, answer_id: int) -> Given:
+    """One of the member's answers as it stands now, from a button that may be old."""
+    shown = work.get(Answer, answer_id)
+    on_pair = observations.on_pair(shown.criterion_id, shown.first_id, shown.last_id)
+    query = observations.standing(Answer, Answer.member_id == member.id, on_pair)
+    answer = work.session.scalar(query) if shown.member_id == member.id else None
+    if answer is None:
+        raise Gone("That answer has been withdrawn.")
+    pair = given(work, shown).pair
+    return Given(answer, pair, _seen_from(pair, answer))
+
+
 def given(work: Work, answer: Answer) -> Given:
     """An answer with its names, archived or not: a member can always withdraw what they said."""
     named = boards.items_by_id(work.session, (answer.first_id, answer.last_id))
     criterion = work.get(Criterion, answer.criterion_id)
-    return Given(answer, Pair(criterion, named[answer.first_id], named[answer.last_id]))
+    pair = Pair(criterion, named[answer.first_id], named[answer.last_id])
+    return Given(answer, pair, _seen_from(pair, answer))
+
+
+def _seen_from(pair: Pair, answer: Answer) -> float:
+    return (answer.weight or 0) * (1 if answer.first_id == pair.first.id else -1)
 
 
 def _stamp(work: Work, member: Member, question: Question | None) -> dict[str, object]:

@@ -1,5 +1,6 @@
 """Making, finding and deleting boards."""
 
+import re
 import secrets
 
 from sqlalchemy import delete, select
@@ -10,7 +11,7 @@ from bot.usecases import membership
 from bot.usecases.templates import OVERALL
 from bot.usecases.work import Work
 from storage import boards, observations
-from storage.models import Board, Criterion, Person
+from storage.models import Board, Criterion, Member, Person
 
 
 def create(
@@ -41,6 +42,21 @@ def create(
     if creator:
         membership.admit(work, board, creator).is_admin = True
     return board
+
+
+def run_by(work: Work, person: Person) -> list[Board]:
+    """The boards of which a person is an admin."""
+    is_admin = (Member.person_id == person.id) & Member.is_admin & Member.is_active
+    return list(work.session.scalars(select(Board).join(Member).where(is_admin).order_by(Board.id)))
+
+
+def still_empty(work: Work, person: Person, name: str) -> Board | None:
+    """A board of theirs by this name, perhaps numbered, that has no items and no other member."""
+    for board in run_by(work, person):
+        is_named = re.fullmatch(rf"{re.escape(name)}( \d+)?", board.name)
+        if is_named and not boards.items(work.session, board.id, archived=None):
+            return board if len(boards.members(work.session, board.id)) == 1 else None
+    return None
 
 
 def new_token() -> str:

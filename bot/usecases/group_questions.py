@@ -2,19 +2,20 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from bot.errors import Gone, TooFewItems
 from bot.usecases.answers import Pair
 from bot.usecases.work import Work
 from storage import boards, observations
-from storage.models import Answer, Board, Criterion, Group, Member, Question
+from storage.models import Answer, Board, Criterion, Group, Member, Outcome, Question
 
 
 @dataclass(frozen=True)
 class GroupCard:
     question: Question
     pair: Pair
+    is_pinned: bool  # the criterion was asked for, and the next card keeps to it
 
 
 def ask(
@@ -53,7 +54,7 @@ def ask(
         last_id=int(chosen.last),
         asked_at=work.now,
     )
-    return GroupCard(work.add(question), Pair.of(work, question))
+    return GroupCard(work.add(question), Pair.of(work, question), criterion is not None)
 
 
 def posted(work: Work, group: Group | None, board: Board, question_id: int) -> Question:
@@ -61,3 +62,10 @@ def posted(work: Work, group: Group | None, board: Board, question_id: int) -> Q
     if group is None or question.group_id != group.id:
         raise Gone
     return question
+
+
+def move_on(work: Work, question: Question) -> bool:
+    """True for the first to ask for the card after this one. It can still be answered."""
+    is_latest = (Question.id == question.id) & Question.outcome.is_(None)
+    claim = update(Question).where(is_latest).values(outcome=Outcome.DROPPED)
+    return work.session.connection().execute(claim).rowcount == 1

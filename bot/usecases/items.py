@@ -12,9 +12,10 @@ from bot.formats.lists import ListedItem
 from bot.usecases.limits import require_room
 from bot.usecases.work import Work
 from storage import boards, observations
-from storage.models import Answer, Item, Rating, TriedMark
+from storage.models import Answer, Criterion, Item, Rating, TriedMark
 
 MOST_ATTRIBUTES = 30
+_BETWEEN_ITEMS = re.compile(r",| (?:vs\.?|or) ", re.IGNORECASE)
 
 
 @dataclass
@@ -34,6 +35,47 @@ class Addition:
 def find(work: Work, board_id: int, typed: str, archived: bool | None = False) -> Item:
     items = boards.items(work.session, board_id, archived)
     return names.find(typed, {item.name: item for item in items}, "item")
+
+
+def is_present(work: Work, board_id: int, name: str) -> bool:
+    present = boards.items(work.session, board_id, archived=None)
+    return any(names.folded(item.name) == names.folded(name) for item in present)
+
+
+def with_criterion(work: Work, board_id: int, typed: str) -> tuple[Item, Criterion | None]:
+    """Read `item[, criterion]`. The item's name may have commas of its own."""
+    (item,), criterion = find_several(work, board_id, typed, 1)
+    return item, criterion
+
+
+def find_several(
+    work: Work, board_id: int, typed: str, most: int
+) -> tuple[list[Item], Criterion | None]:
+    """Read `A[, B][, criterion]`, where `vs` or `or` may stand for the comma between two items."""
+    named = {item.name: item for item in boards.items(work.session, board_id)}
+    criteria = {each.name: each for each in boards.criteria(work.session, board_id)}
+    exact = set(map(names.likeness, named))
+    typed, criterion = names.tidy(typed), None
+
+    def readings(text: str) -> list[list[str]]:
+        marks = list(_BETWEEN_ITEMS.finditer(text))[:20] if most > 1 else []
+        return [[text[: mark.start()], text[mark.end() :]] for mark in marks] + [[text]]
+
+    def exactness(parts: list[str]) -> tuple[bool, int]:
+        hits = sum(names.likeness(part) in exact for part in parts)
+        return hits == len(parts), hits
+
+    head, _, tail = typed.rpartition(",")
+    is_whole = any(exactness(parts)[0] for parts in readings(typed))
+    if (
+        head
+        and not is_whole
+        and len(readings(head)[0]) == most
+        and names.matches(tail.strip(), list(criteria))
+    ):
+        typed, criterion = head, names.find(tail, criteria, "criterion")
+    parts = [part for part in max(readings(typed), key=exactness) if part.strip()] or [typed]
+    return [names.find(part, named, "item") for part in parts], criterion
 
 
 def listed(work: Work, board_id: int, item_id: int) -> Item:

@@ -6,6 +6,8 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import select
 
+from bot.errors import Mistake
+from bot.timetable import USUAL_TIME, Timetable
 from bot.usecases.work import Work
 from storage.models import EVERY_DAY, Answer, Group, Member, Person, Question, Reminder
 
@@ -30,10 +32,14 @@ def of_group(work: Work, group: Group, is_digest: bool) -> Reminder:
     return found or work.add(Reminder(group_id=group.id, is_digest=is_digest, days=days))
 
 
-def turn_on(work: Work, reminder: Reminder) -> None:
-    """Also for after a change of days, time or zone."""
-    reminder.days = reminder.days or (SUNDAY if reminder.is_digest else EVERY_DAY)
-    reminder.ignored = 0
+def change(work: Work, reminder: Reminder, wish: Timetable, thread_id: int | None) -> None:
+    """Turn a reminder on, with whatever `wish` names."""
+    if reminder.is_digest and wish.days and wish.days.bit_count() > 1:
+        raise Mistake("The digest is weekly: choose one day.")
+    reminder.days, reminder.zone = wish.days or reminder.days, wish.zone or reminder.zone
+    if wish.minute is not None:
+        reminder.minute = None if wish.minute == USUAL_TIME else wish.minute
+    reminder.thread_id, reminder.ignored = thread_id, 0
     reschedule(work, reminder)
 
 

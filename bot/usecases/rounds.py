@@ -12,7 +12,7 @@ from bot.usecases import answers, payoffs
 from bot.usecases.answers import Pair, Response
 from bot.usecases.payoffs import Payoff
 from bot.usecases.work import Work
-from storage import boards
+from storage import boards, observations
 from storage.models import Criterion, Item, Member, Outcome, Question, Round
 
 if TYPE_CHECKING:
@@ -67,7 +67,13 @@ def start(
         about_item_id=about.id if about else None,
         is_pushed=pushed,
     )
+    if about and not observations.tried_items(work.session, member.id).get(about.id):
+        answers.mark_tried(work, member, [about.id], True)  # they would not ask otherwise
     return current(work, member, work.add(round_))
+
+
+def has_had_one(work: Work, member: Member) -> bool:
+    return bool(work.session.scalar(select(Round.id).where(Round.member_id == member.id).limit(1)))
 
 
 def own_question(work: Work, member: Member, question_id: int) -> Question:
@@ -77,13 +83,18 @@ def own_question(work: Work, member: Member, question_id: int) -> Question:
     return question
 
 
-def respond(work: Work, member: Member, question: Question, response: Response) -> None:
-    """Settle an open question. Raises Gone, storing nothing, if it can no longer be answered."""
-    answers.respond(work, member, Pair.of(work, question), response, question)
+def respond(work: Work, member: Member, question: Question, response: Response) -> str | None:
+    """Settle an open question. If it can no longer be answered, store nothing and return why."""
+    try:
+        pair = Pair.of(work, question)
+    except Gone as gone:
+        return f"{gone} That answer was not stored."
+    answers.respond(work, member, pair, response, question)
     if response.weight is not None:
         question.outcome = Outcome.ANSWERED
     else:
         question.outcome = Outcome.SKIPPED if response is Response.SKIP else Outcome.NOT_TRIED
+    return None
 
 
 def undo(work: Work, member: Member, question: Question) -> bool:

@@ -1,0 +1,45 @@
+"""The command line. Commands import what they need when they run, so that --help is instant."""
+
+import io
+import os
+import sys
+
+import typer
+
+from bot.cli import files, options, run
+from bot.errors import Mistake, UnclearName
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,  # they print local variables, the token among them
+    rich_markup_mode=None,
+)
+
+
+@app.callback()
+def tossup(config: options.Config = None) -> None:
+    """Rank things with friends, one "this or that?" at a time."""
+    if config:
+        os.environ[options.CONFIG_VARIABLE] = str(config)
+
+
+app.command("run")(run.run)
+app.command("import")(files.import_files)
+app.command("export")(files.export)
+app.command("top")(files.top)
+app.command("ask")(files.ask)
+app.command("boards")(files.boards)
+
+
+def main() -> None:
+    # Boards are too small to gain from threads in BLAS, which would fight the bot's own.
+    for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # names must not crash an ASCII terminal
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        app(prog_name="tossup")
+    except Mistake as mistake:
+        choices = mistake.choices if isinstance(mistake, UnclearName) else []
+        sys.exit(f"{mistake} Choose from: {', '.join(choices)}." if choices else str(mistake))

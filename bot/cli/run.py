@@ -1,0 +1,35 @@
+"""`tossup run`."""
+
+import sys
+from collections.abc import Coroutine
+from contextlib import suppress
+from typing import Any
+
+from bot.cli import options
+
+
+def run(config: options.Config = None) -> None:
+    """Run the bot."""
+    from bot import app, logs, settings
+
+    loaded = settings.load(config)
+    logs.configure(loaded)
+
+    async def serve() -> None:
+        async with app.running(loaded) as bot:
+            await bot.forever()
+
+    until_stopped(serve())
+
+
+def until_stopped(main: Coroutine[Any, Any, None]) -> None:
+    """Run until Ctrl-C or SIGTERM, either of which lets it clean up."""
+    import asyncio
+    import signal
+
+    # A thread that is busy in Python would otherwise hold up each query of a tap for 5 ms.
+    sys.setswitchinterval(0.0005)
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        asyncio.run(main)

@@ -1,0 +1,1 @@
+"""To and from the Bot API: receiving durably, and sending within its limits."""
