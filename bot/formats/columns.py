@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 from functools import cached_property
+from unicodedata import normalize
 
 from bot.formats import numbers, times
 from bot.formats.contents import BadFile, Limits, Source, quoted
@@ -69,9 +70,10 @@ class Columns:
         return [tidied[cell] for cell in cells]
 
     def labels(self, at: int | None) -> list[str]:
-        """Texts in which "Old Town" and "old town" are both spelled as the first was."""
+        """Texts in which "Old Town" and "old town." are both spelled as the first was."""
         texts, first = self.texts(at), dict[str, str]()
-        spelled = {text: first.setdefault(folded(text), text) for text in dict.fromkeys(texts)}
+        keys = {text: folded(normalize("NFKC", text)).rstrip(".") for text in dict.fromkeys(texts)}
+        spelled = {text: first.setdefault(key, text) if key else text for text, key in keys.items()}
         return [spelled[text] for text in texts]
 
     def links(self, at: int | None) -> list[str | None]:

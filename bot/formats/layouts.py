@@ -111,7 +111,7 @@ LAYOUTS = (
     replace(  # its links lead to the diary's entries and reviews, not to the films
         _LETTERBOXD,
         title="Letterboxd diary",
-        roles=_each(name="name", rating="rating", time="watched date, date"),
+        roles=_each(name="name", rating="rating", time="watched date, date", rewatch="rewatch"),
         signs=("rewatch",),
         tried_by_file_name={"": True},
     ),
@@ -177,7 +177,7 @@ LAYOUTS = (
     Layout(
         "Tossup ranking",  # scores are results, and must not come back as ratings
         Shape.ITEMS,
-        _each(name="name", id="id", low="low", high="high", rank="rank"),
+        _each(name="name", id="id", low="low", high="high", rank="rank", criterion="criterion"),
         needs=("name", "low", "high", "rank"),
         attributes={},
     ),

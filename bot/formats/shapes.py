@@ -48,13 +48,14 @@ def _items(columns: Columns) -> Contents:
     described = attributes.read(columns, others)
 
     catalogue, said = Catalogue(), []
+    may_repeat = is_visits or not columns.roles.keys().isdisjoint(("criterion", "rewatch"))
     for i, row in enumerate(columns.rows):
         if is_visits and not people[i]:
             raise columns.error(row, "the person is missing.")
         entry = Entry(names[i], columns.table.where(row), ids[i], links[i], described[i], is_visits)
         entry.is_archived = bool(archived[i] and _mark(archived[i]))
         item = catalogue.add(entry)
-        if item is not entry and not is_visits:
+        if item is not entry and not may_repeat:
             columns.source.duplicates.append(entry.name)
         person, at = people[i] or None, moments[i]
         given = [(criteria[c][i] or None, found) for c in criteria if (found := rated[c][i])]
@@ -93,9 +94,12 @@ def _names(columns: Columns) -> list[str]:
     candidates = [columns.texts(at) for at in columns.roles["name"][: None if is_lenient else 1]]
     names = [next(filter(None, texts), "") for texts in zip(*candidates, strict=True)]
     nameless = [row for row, name in zip(columns.rows, names, strict=True) if not name]
-    if nameless and not (is_lenient and any(names)):
-        heading = quoted(columns.heads[columns.roles["name"][0]])
-        raise columns.error(nameless[0], f"there is nothing under {heading}.")
+    has_names = any(names)
+    for row in nameless:
+        is_stray = sum(map(bool, row.cells)) == 1  # a subheading, or a column filled too far down
+        if not ((is_lenient or is_stray) and has_names):
+            heading = quoted(columns.heads[columns.roles["name"][0]])
+            raise columns.error(row, f"there is nothing under {heading}.")
     columns.drop(nameless, "no name")
     return [name for name in names if name]
 

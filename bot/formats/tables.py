@@ -95,12 +95,15 @@ def header_of(table: Table) -> Header:
         if all(len(row.cells) == 1 for row in table.rows):
             return Header(ITEM_TABLE, ["name"], {"name": [0]}, 0)
         if _is_names_and_ratings(table.rows[start:]):
-            start = 0 if width == 1 else start
+            # A name without a rating looks like a title, but has no empty row below it.
+            start = start if start and table.rows[start].number > start + 1 else 0
             return Header(ITEM_TABLE, ["name", "rating"], {"name": [0], "rating": [1]}, start)
         start += 1
     roles = _roles(ITEM_TABLE, heads)
     has_numbers = any(looks_numeric(c) for row in table.rows[start:][:50] for c in row.cells[1:])
     is_header = table.heads or ((roles or has_numbers) and not any(map(looks_numeric, heads)))
+    if len(heads) == 2 and not (table.heads or _has_meaning(heads[1])):
+        is_header = False  # as likely a first name whose rating has a slip in it
     if is_header and heads[0] and not _has_meaning(heads[0]):
         guess = f"Names are taken from the column {quoted(heads[0])}."
         return Header(ITEM_TABLE, heads, roles | {"name": [0]}, start, guess)

@@ -39,7 +39,7 @@ def moment(cell: str, day_first: bool) -> datetime | None:
 
 def _parse(cell: str, day_first: bool) -> datetime:
     if re.fullmatch(r"\d{5}([.,]\d+)?", cell):
-        return _SPREADSHEET_EPOCH + timedelta(days=float(cell.replace(",", ".")))
+        return _SPREADSHEET_EPOCH + timedelta(seconds=round(86400 * float(cell.replace(",", "."))))
     if re.fullmatch(r"\d{9,10}(\.\d+)?|\d{12,13}", cell):
         seconds = float(cell)
         return _UNIX_EPOCH + timedelta(seconds=seconds / 1000 if seconds > 1e11 else seconds)

@@ -1,7 +1,6 @@
 """/start with the code that an import printed."""
 
 from bot.chat.context import Chat
-from bot.errors import Mistake
 from bot.usecases import claims
 from bot.views import files
 from storage import observations
@@ -13,8 +12,6 @@ def claim(chat: Chat, code: str) -> bool:
     imported = claims.claimable(chat.work, code)
     if imported is None:
         return False
-    if chat.group:
-        raise Mistake("Send that code to me in a private chat: whoever sends it first gets it.")
     answers, ratings = (
         observations.count(chat.work.session, query)
         for query in (

@@ -19,6 +19,12 @@ class Place:
     item: Item
     standing: "Standing"
 
+    @property
+    def record(self) -> dict[str, str | float]:
+        """As exports and `tossup top --json` give it."""
+        scores = {name: round(getattr(self.standing, name), 4) for name in ("score", "low", "high")}
+        return {"rank": self.rank, "id": self.item.key, "name": self.item.name, **scores}
+
 
 @dataclass(frozen=True)
 class Ranking:

@@ -102,6 +102,15 @@ class Work:
         with self._rankers.open(self.session, board_id) as ranker:
             yield ranker
 
+    def hold_still(self) -> None:
+        """Until the next commit, all reads see one moment, whatever others write."""
+        self.session.commit()
+        connection = self.session.connection()
+        is_sqlite = connection.dialect.name == "sqlite"
+        connection.exec_driver_sql(
+            "BEGIN" if is_sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
+        )
+
     def commit(self) -> None:
         if self._seal:
             self._seal(self)

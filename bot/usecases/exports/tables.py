@@ -33,7 +33,7 @@ class Tables:
 
     def ranking(self) -> list[Record]:
         return [
-            {"criterion": criterion.name} | place_record(place)
+            {"criterion": criterion.name} | place.record
             for criterion in boards.criteria(self._work.session, self._board.id)
             for place in rankings.ranking(self._work, criterion).places
         ]
@@ -88,15 +88,3 @@ class Tables:
         member = self._member
         whose = kind.member_id == member.id if member else kind.board_id == self._board.id
         return observations.rows(self._work.session, kind, observations.standing(kind, whose))
-
-
-def place_record(place: rankings.Place) -> dict[str, Any]:
-    standing = place.standing
-    return {
-        "rank": place.rank,
-        "id": place.item.key,
-        "name": place.item.name,
-        "score": round(standing.score, 4),
-        "low": round(standing.low, 4),
-        "high": round(standing.high, 4),
-    }

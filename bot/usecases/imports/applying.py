@@ -55,7 +55,9 @@ def onto(work: Work, board: Board, contents: Contents, options: Options) -> Resu
 def _admit_speakers(work: Work, board: Board, plan: Plan) -> list[int]:
     """Make members of the people that files name, where they are needed; returns the new ones."""
     speaking = {each.member for each in plan.to_write}
-    needs_admin = not any(member.is_admin for member in boards.members(work.session, board.id))
+    needs_admin = not any(
+        each.is_admin and each.person.telegram_id for each in boards.members(work.session, board.id)
+    )
     importer = names.folded(plan.options.person or labels.IMPORTER)
     added = []
     for name, member in plan.speakers.items():

@@ -132,7 +132,9 @@ class _Criteria:
         # A file with a template's criteria, such as the notebook's, gets its questions too.
         fitting = (t.criteria for t in TEMPLATES if len(self._new.keys() & t.criteria) > 1)
         wordings = next(fitting, {})
-        made.new_criteria = {n: declared.get(n) or wordings.get(k) for k, n in self._new.items()}
+        order = [key for key in wordings if key in self._new and not declared] + list(self._new)
+        for key in order:
+            made.new_criteria[self._new[key]] = declared.get(self._new[key]) or wordings.get(key)
         overall = self._known.get(OVERALL)
         makes_way = (
             overall in self._active
