@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from bot.cli import files, options, run
+from bot.cli import demo, files, options, run
 from bot.errors import Mistake, UnclearName
 
 app = typer.Typer(
@@ -25,6 +25,7 @@ def tossup(config: options.Config = None) -> None:
 
 
 app.command("run")(run.run)
+app.command("demo")(demo.demo)
 app.command("import")(files.import_files)
 app.command("export")(files.export)
 app.command("top")(files.top)

@@ -1,9 +1,9 @@
-import os
 import shutil
 
 import pytest
 from playwright.async_api import async_playwright, expect
 
+from tests.databases import lacking
 from tests.standin.conftest import ann, bot, group, news, telegram  # noqa: F401
 
 
@@ -12,7 +12,7 @@ async def tab():
     """A Chromium tab, in which any error of the page's script fails the test."""
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not chromium:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed.")
+        lacking("Chromium is not installed.")
     expect.set_options(timeout=20_000)
     errors = []
     async with async_playwright() as playwright:
