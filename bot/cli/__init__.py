@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from bot.cli import demo, files, options, run
+from bot.cli import demo, files, models, options, run
 from bot.errors import Mistake, UnclearName
 
 app = typer.Typer(
@@ -30,6 +30,8 @@ app.command("import")(files.import_files)
 app.command("export")(files.export)
 app.command("top")(files.top)
 app.command("ask")(files.ask)
+app.command("refit")(models.refit)
+app.command("diagnose")(models.diagnose)
 app.command("boards")(files.boards)
 
 

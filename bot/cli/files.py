@@ -17,6 +17,11 @@ class Format(StrEnum):
     YAML = "yaml"
 
 
+class Model(StrEnum):
+    TOSSUP = "tossup"
+    NOTEBOOK = "notebook"
+
+
 class Table(StrEnum):
     ITEMS = "items"
     RANKING = "ranking"
@@ -85,13 +90,16 @@ def top(
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON instead of a table.")] = False,
     chart: Annotated[Path | None, Option(metavar="FILE.png", help="Save the chart.")] = None,
+    model: Annotated[
+        Model, Option(help="notebook: the pooled baseline's medians and 95% HDIs, by NUTS.")
+    ] = Model.TOSSUP,
     config: options.Config = None,
 ) -> None:
     """Show the group's ranking."""
     from bot.cli import showing
 
     with options.services(config) as services:
-        showing.top(services, board, " ".join(words or []), as_json, chart)
+        showing.top(services, board, " ".join(words or []), as_json, chart, model is Model.NOTEBOOK)
 
 
 def ask(

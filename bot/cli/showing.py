@@ -29,17 +29,25 @@ def terminal() -> Console:
     return Console(markup=False, emoji=False, highlight=False, width=width)
 
 
-def top(services: Services, name: str, words: str, as_json: bool, chart: Path | None) -> None:
+def top(
+    services: Services, name: str, words: str, as_json: bool, chart: Path | None, notebook: bool
+) -> None:
     with services.work() as work:
         board = boards.require_named(work, name)
         criterion, selection = filters.criterion_and_filter(work, board.id, words)
         ranking = rankings.ranking(work, criterion, selection=selection)
         others = [c.name for c in parts.criteria(work.session, board.id) if c.id != criterion.id]
+    if notebook:
+        from bot.cli import refitting
+
+        ranking = refitting.by_notebook_model(services, ranking)
     if chart:
         _save_chart(board, ranking, chart)
     if as_json:
         records = [place.record | {"answers": place.standing.answers} for place in ranking.places]
         print(json.dumps(records, indent=1))
+    elif notebook and not chart:
+        _print_notebook_table(board, ranking)
     elif not chart:
         _print_table(board, ranking, [] if words else others)
 
@@ -103,6 +111,22 @@ def _print_table(board: Board, ranking: Ranking, others: list[str]) -> None:
     )
     if others:
         console.print(f"Other criteria: {', '.join(others)}", style="dim")
+
+
+def _print_notebook_table(board: Board, ranking: Ranking) -> None:
+    table = Table("", "Item", "Median", "95% HDI", "Answers", box=None)
+    for column in (table.columns[0], *table.columns[2:]):
+        column.justify = "right"
+    for place in ranking.places:
+        each = place.standing
+        figures = (
+            f"{each.score:+z.2f}",
+            f"{each.low:+z.2f} to {each.high:+z.2f}",
+            f"{each.answers:,}",
+        )
+        table.add_row(str(place.rank), place.item.name, *figures)
+    title = " · ".join(filter(None, [board.name, ranking.criterion.name, ranking.filter]))
+    terminal().print(Text(f"{title} · the notebook model", "bold"), table)
 
 
 def _bar(place: Place, span: tuple[float, float], width: int) -> str:

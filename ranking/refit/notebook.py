@@ -31,6 +31,11 @@ GATED = ("scale", "score")
 EFFORTS = (Effort(4, 500, 2000, target_accept=0.9), Effort(4, 1000, 4000, target_accept=0.99))
 
 
+def on(board: Snapshot, criterion: str) -> Snapshot:
+    answers = tuple(answer for answer in board.answers if answer.criterion == criterion)
+    return replace(board, criteria=(criterion,), answers=answers, ratings=())
+
+
 def prepare(board: Snapshot) -> Data:
     place, answers = {item: index for index, item in enumerate(board.items)}, board.answers
     return {
@@ -70,8 +75,7 @@ def estimate(
     progress: Progress = quietly,
 ) -> tuple[list[Estimate], Convergence]:
     """Every item on one criterion, best first, and how well the sampler did."""
-    answers = tuple(answer for answer in board.answers if answer.criterion == criterion)
-    items, data = board.items, prepare(replace(board, criteria=(criterion,), answers=answers))
+    items, data = board.items, prepare(on(board, criterion))
     progress("Compiling the notebook model", None)
     sampler = compiled(build, data)
     sample = partial(sampler.sample, data, seed=seed, progress=partial(progress, "Sampling"))
