@@ -1,0 +1,166 @@
+"""How long refits take, how often they pass the gate, and how much memory a worker needs.
+
+python -m benchmarks.refits times [SIZE ...]    warm refits, each size in a worker of its own
+python -m benchmarks.refits compile             with an empty cache, then with a full one
+python -m benchmarks.refits gate [--boards N]   first-time passes on ordinary and tiny boards
+python -m benchmarks.refits notebook [SIZE ...] the notebook model under plain pm.sample
+"""
+
+import os
+import resource
+import statistics
+import sys
+import tempfile
+import time
+from contextlib import closing
+from functools import partial
+from typing import Annotated
+
+import numpy as np
+import typer
+
+from bot.jobs.workers import LocalWorkers
+from ranking import Answer, Rating, Snapshot
+from ranking.refit import Fit, fit
+
+# Items, criteria, members, answers.
+SIZES = {"usual": (30, 4, 6, 600), "ten-times": (300, 4, 20, 6000), "large": (2000, 1, 50, 30_000)}
+RUNS = {"usual": 5}
+HALF_A_YEAR = 182 * 86_400
+NO_LIMIT = 3600
+
+app = typer.Typer(help=__doc__, add_completion=False)
+Sizes = Annotated[list[str] | None, typer.Argument()]
+
+
+def board(
+    items: int, criteria: int, members: int, answers: int, seed: int = 0, ratings: int = 0
+) -> Snapshot:
+    """Half a year of random questions. The seed also sets how alike and how careful members are."""
+    rng = np.random.default_rng(seed)
+    area = rng.integers(4, size=items)
+
+    def scores(*shape: int) -> np.ndarray:
+        by_area = rng.normal(size=(*shape, criteria, 4))[..., area]
+        general = rng.normal(size=(*shape, 1, items))
+        return 0.4 * by_area + 0.65 * general + 0.65 * rng.normal(size=by_area.shape)
+
+    shared, noise = rng.uniform(0.2, 0.8), rng.uniform(0.3, 0.9, members)
+    truth = np.sqrt(shared) * scores() + np.sqrt(1 - shared) * scores(members)
+    keenness = rng.dirichlet(np.full(members, 3))
+    answered, rated = {}, {}
+    while len(answered) < min(answers, members * criteria * items * (items - 1) // 2):
+        who, on, at = rng.choice(members, p=keenness), rng.integers(criteria), rng.random()
+        a, b = sorted(rng.choice(items, 2, replace=False))
+        seen = truth[who, on, a] - truth[who, on, b] + rng.normal(0, noise[who])
+        strength = np.digitize(abs(seen), [0.35, 1.3]) * np.sign(seen)
+        weight = float(rng.integers(-2, 3) if rng.random() < 0.02 else strength) / 2
+        subject = f"p{who}", f"c{on}", f"i{a}", f"i{b}"
+        answered[subject] = Answer(*subject, weight, at * HALF_A_YEAR)
+    for who, on, item in rng.integers([members, criteria, items], size=(ratings, 3)):
+        stars = np.clip(round(6 + 2 * truth[who, on, item] + rng.normal()), 1, 10)
+        subject = f"p{who}", f"c{on}", f"i{item}"
+        rated[subject] = Rating(*subject, float(stars), rng.random() * HALF_A_YEAR)
+    return Snapshot(
+        tuple(f"i{item}" for item in range(items)),
+        tuple(f"c{criterion}" for criterion in range(criteria)),
+        tuple(answered.values()),
+        tuple(rated.values()),
+        {f"i{item}": {"area": f"a{area[item]}"} for item in range(items)},
+    )
+
+
+def peak_megabytes() -> float:
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
+
+
+def first_time(result: Fit) -> bool:
+    return result.passed and not result.diagnostics.setbacks
+
+
+@app.command()
+def times(sizes: Sizes = None) -> None:
+    print("size       seconds (range)       passed first  least ESS  R-hat  peak MB  left out")
+    for size in sizes or SIZES:
+        with closing(LocalWorkers(1)) as workers:
+            results = [
+                workers.run(partial(fit, board(*SIZES[size], seed), seed), NO_LIMIT)
+                for seed in range(RUNS.get(size, 1))
+            ]
+            megabytes = workers.run(peak_megabytes, NO_LIMIT)
+        runs = [result.diagnostics for result in results]
+        seconds = [each.seconds for each in runs]
+        spread = f"{statistics.median(seconds):.1f} ({min(seconds):.1f} to {max(seconds):.1f})"
+        print(
+            f"{size:10} {spread:21} {sum(map(first_time, results))} of {len(results):<8}"
+            f" {min(each.convergence.ess for each in runs):<10.0f}"
+            f" {max(each.convergence.rhat for each in runs):.3f}  {megabytes:<8.0f}"
+            f" {runs[0].board.less(runs[0].used) or 'nothing'}",
+            flush=True,
+        )
+
+
+@app.command("compile")
+def compilation() -> None:
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ["PYTENSOR_FLAGS"] = f"base_compiledir={cache}"
+        for state in ("empty", "full", "full"):
+            with closing(LocalWorkers(1)) as workers:
+                result = workers.run(partial(fit, board(*SIZES["usual"])), NO_LIMIT)
+                megabytes = workers.run(peak_megabytes, NO_LIMIT)
+            seconds = result.diagnostics.compile_seconds
+            print(f"cache {state}: {seconds:.1f} s, peak {megabytes:.0f} MB", flush=True)
+
+
+@app.command()
+def gate(boards: int = 40) -> None:
+    # The least and the most items, criteria, members, answers and ratings.
+    kinds = {
+        "tiny": [(2, 6), (1, 2), (1, 3), (1, 15), (0, 3)],
+        "ordinary": [(8, 40), (1, 4), (1, 10), (30, 800), (0, 100)],
+    }
+    for kind, ranges in kinds.items():
+        results = []
+        for seed in range(boards):
+            rng = np.random.default_rng(seed)
+            *size, ratings = rng.integers(*np.transpose(ranges), endpoint=True)
+            results.append(fit(board(*size, seed=seed, ratings=ratings * (seed % 2)), seed))
+            if not first_time(results[-1]):
+                print(f"  seed {seed}, {results[-1].diagnostics.board}:", end=" ")
+                print("; ".join(results[-1].diagnostics.setbacks), flush=True)
+        print(
+            f"{kind}: {sum(map(first_time, results))} of {boards} passed the first time,"
+            f" {sum(result.passed for result in results)} in the end;"
+            f" median {statistics.median(result.diagnostics.seconds for result in results):.1f} s",
+            flush=True,
+        )
+
+
+@app.command()
+def notebook(sizes: Sizes = None) -> None:
+    """As the notebook ran it: a model for each criterion, 3 chains of 1,000 + 500, on one core."""
+    import pymc as pm
+
+    from ranking.refit import notebook
+
+    def sample(data: dict[str, np.ndarray]) -> None:
+        with pm.Model():
+            scale = pm.HalfStudentT("scale", nu=1, sigma=3)
+            score = pm.Normal("score", 0, scale, shape=int(data["items"]))
+            difference = score[data["first"]] - score[data["last"]]
+            pm.StudentT("answer", nu=7, mu=difference, sigma=0.25, observed=data["weight"])
+            pm.sample(500, tune=1000, chains=3, cores=1, nuts_sampler="pymc", quiet=True)
+
+    for size in sizes or ["usual"]:
+        whole = board(*SIZES[size])
+        parts = [notebook.prepare(notebook.on(whole, criterion)) for criterion in whole.criteria]
+        sample(parts[0])  # fills PyTensor's cache
+        start = time.perf_counter()
+        for part in parts:
+            sample(part)
+        print(f"{size}: {time.perf_counter() - start:.1f} s for {len(parts)} criteria", flush=True)
+
+
+if __name__ == "__main__":
+    app()
