@@ -3,6 +3,7 @@
 import itertools
 import random
 from collections.abc import Sequence
+from datetime import timedelta
 
 from bot.formats.lists import parse_list
 from bot.standin import Chat, User
@@ -16,7 +17,7 @@ TEMPLATE = next(template for template in TEMPLATES if template.name == "Cafés")
 
 # Where each is, and how good it is for: laptop, reading, meet, group.
 CAFES = {
-    "Inkwell": ("university", (2.0, 1.3, -0.2, -0.6)),
+    "Inkwell": ("university", (1.6, 1.3, -0.2, -0.6)),
     "Long Table": ("centre", (1.3, -0.4, 0.8, 2.0)),
     "Footnote": ("university", (1.0, 1.9, -0.5, -1.3)),
     "Slow Heron": ("harbour", (0.6, 1.2, 1.0, 0.0)),
@@ -30,8 +31,7 @@ CAFES = {
     "The Standing Room": ("centre", (-1.9, -1.8, -1.2, -1.5)),
 }
 DIVISIVE = "Tram Shed"  # half of the friends love its noise
-ANSWERS_EACH = 13, 8, 8, 6  # on each criterion, of 45 pairs that each friend could answer
-UNTRIED_EACH = 2
+ANSWERS_EACH = 9, 6, 6, 4  # on each criterion, of 45 pairs that each friend could answer
 TASTE_SD = 0.35
 NOISE_SD = 0.4
 
@@ -49,24 +49,30 @@ def seed(work: Work, friends: Sequence[User], group: Chat) -> Board:
     groups.attach(work, groups.meet(work, group.id, group.title), board)
     chance = random.Random(1)
     for number, member in enumerate(stored.members(work.session, board.id)):
-        _answer(work, member, cafes, likes_noise=number % 2 == 0, chance=chance)
+        _answer(work, member, cafes, number, chance)
     return board
 
 
 def _answer(
-    work: Work, member: Member, cafes: list[Item], likes_noise: bool, chance: random.Random
+    work: Work, member: Member, cafes: list[Item], number: int, chance: random.Random
 ) -> None:
-    untried = chance.sample(cafes, UNTRIED_EACH)
+    untried = [cafes[number + 2], cafes[number + 7]]
     answers.mark_tried(work, member, [cafe.id for cafe in untried], False)
     tried = [cafe for cafe in cafes if cafe not in untried]
     taste = {cafe: chance.gauss(0, TASTE_SD) for cafe in tried}
     for cafe in tried:
         if cafe.name == DIVISIVE:
-            taste[cafe] += 1.5 if likes_noise else -1.5
+            taste[cafe] += 1.5 if number % 2 else -1.5
     pairs = list(itertools.combinations(tried, 2))
+    given = []
     for column, criterion in enumerate(stored.criteria(work.session, member.board_id)):
         score = {cafe: CAFES[cafe.name][1][column] + taste[cafe] for cafe in tried}
         for first, last in chance.sample(pairs, ANSWERS_EACH[column]):
             difference = chance.gauss(score[first] - score[last], NOISE_SD)
             weight = max(-2, min(2, round(difference / 0.8))) / 2
-            answers.record(work, member, answers.Pair(criterion, first, last), weight)
+            given.append((answers.Pair(criterion, first, last), weight))
+    random.Random(number).shuffle(given)
+    today = work.now
+    for days_ago, (pair, weight) in reversed(list(enumerate(given))):
+        work.now = today - timedelta(days=days_ago)  # one a day up to today, so there are trends
+        answers.record(work, member, pair, weight)

@@ -10,6 +10,7 @@ let place = "private";
 let screen;
 let replyTo = null;
 let drawn = new Map(); // a message's JSON, and its node
+let drawnChoices;
 let latestRefresh = 0;
 let toastTimer;
 
@@ -79,6 +80,9 @@ async function refresh() {
 }
 
 function drawChoices({ people, group }) {
+  const choices = JSON.stringify([people, person, place]);
+  if (choices === drawnChoices) return;
+  drawnChoices = choices;
   const choice = (label, chosen, onclick) => element("button", { ariaPressed: String(chosen), onclick }, label);
   $("people").replaceChildren(
     ...people.map(({ id, name, new: isNew }) =>
