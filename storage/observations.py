@@ -92,4 +92,4 @@ def answers_by_member(session: Session, board_id: int) -> dict[int, int]:
     """How many standing answers each contributor has."""
     query = standing(Answer, Answer.board_id == board_id).order_by(None).group_by(Answer.member_id)
     counts = session.execute(query.with_only_columns(Answer.member_id, func.count()))
-    return dict(counts.tuples().all())
+    return {row[0]: row[1] for row in counts}

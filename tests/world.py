@@ -161,7 +161,7 @@ def key_for(card, taste):
     first, last = map(taste, pair_on(card))
     if first is None or last is None:
         return card.buttons[3][first is not None]
-    gap = first - last
+    gap = float(first - last)
     return card.buttons[2][0] if abs(gap) < 0.3 else card.buttons[abs(gap) < 1.3][gap < 0]
 
 

@@ -15,6 +15,7 @@ from storage.models import Board, Group, Member, Outcome, Person, Question, Remi
 
 # After downtime a push would come at an hour that nobody chose, and all at once.
 TOO_LATE = timedelta(hours=2)
+DAY = timedelta(days=1)
 JUST_ANSWERED = timedelta(hours=8)
 MOST_IGNORED = 6
 DIGEST_LEADERS = 3
@@ -46,19 +47,18 @@ def take(work: Work, reminder_id: int) -> Push | None:
     reminder = work.session.get(Reminder, reminder_id)
     if reminder is None or reminder.due_at is None or reminder.due_at > work.now:
         return None
-    is_late = work.now - reminder.due_at > TOO_LATE
+    was_due = reminder.due_at
     reminders.reschedule(work, reminder)
+    # The first time was set before they had a habit, and may be far from it.
+    drift = abs((reminder.due_at - was_due + DAY / 2) % DAY - DAY / 2)
+    is_untimely = work.now - was_due > TOO_LATE or (reminder.sent_at is None and drift > TOO_LATE)
     work.commit()  # a reminder that fails is not tried again on every tick
-    if is_late or (reminder.is_digest is False and not _is_welcome(work, reminder)):
+    if is_untimely or not (reminder.is_digest or _is_welcome(work, reminder)):
         return None
     push = _for_person(work, reminder) if reminder.person_id else _for_group(work, reminder)
-    if push and reminder.due_at:
+    if push:
         reminder.sent_at, reminder.ignored = work.now, reminder.ignored + 1
-        work.session.flush()
-        work.session.refresh(reminder)  # they may have tapped stop while the ranker computed
-        if reminder.due_at:
-            reminders.reschedule(work, reminder)
-    return push if reminder.due_at else None
+    return push
 
 
 def _is_welcome(work: Work, reminder: Reminder) -> bool:

@@ -92,9 +92,9 @@ async def test_the_menus_are_short_and_help_lists_every_command(world):
 async def test_every_command_without_its_argument_offers_buttons_or_a_file(world):
     (ann,) = await world.board()
     await ann.answer(3, in_order(CAFES))
-    for name in COMMANDS.keys() - {"digest", "chart"}:
+    for name in COMMANDS.keys() - {"digest", "import"}:
         reply = await ann.send(f"/{name}")
-        assert labels(reply) or reply.document, name
+        assert labels(reply) or reply.document or reply.photo, name
 
 
 async def test_an_unknown_command_gets_a_suggestion(world):
