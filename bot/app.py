@@ -5,27 +5,29 @@ import logging
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from functools import partial
 
-from aiohttp import web
-from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from telegram.error import InvalidToken
 
-from bot.chat.dispatch import UPDATE_KINDS
 from bot.errors import BadSetting
+from bot.health import Health
 from bot.helper import Helper
 from bot.jobs import housekeeping, pushes
+from bot.jobs.alerts import Alerts
 from bot.jobs.refits import Refits
+from bot.jobs.schedule import Schedule
 from bot.settings import Settings
-from bot.transport import polling, webhook
+from bot.transport import polling, server
 from bot.transport.inbox import Inbox
 from bot.transport.link import REFUSED_TOKEN, Link
 from bot.transport.sender import Sender
+from bot.transport.webhook import Webhook
 from bot.usecases.work import Services
+from storage.claim import Claim, Taken
 
 log = logging.getLogger(__name__)
 GRACE_SECONDS = 5  # for replies under way at a stop; unfinished updates wait in the inbox
+HOUR = 3600
 
 
 @dataclass
@@ -34,7 +36,7 @@ class App:
     inbox: Inbox
     sender: Sender
     refits: Refits | None
-    receiving: asyncio.Future[None]
+    ending: asyncio.Future[Exception]  # why it cannot go on
 
     async def settle(self) -> None:
         """Until every stored update is handled and every reply sent."""
@@ -43,10 +45,11 @@ class App:
             await self.sender.lanes.drain()
 
     async def forever(self) -> None:
-        try:
-            await self.receiving
-        except InvalidToken:
-            raise BadSetting(REFUSED_TOKEN) from None
+        raise await self.ending
+
+    def end(self, reason: Exception) -> None:
+        if not self.ending.done():
+            self.ending.set_result(reason)
 
 
 @asynccontextmanager
@@ -54,8 +57,10 @@ async def running(settings: Settings, helper: Helper | None = None) -> AsyncIter
     async with AsyncExitStack() as stack:
         if helper is None:
             stack.callback((helper := Helper()).close)
-        link = Link(settings, helper)
+        link, health = Link(settings, helper), Health()
         stack.callback((services := Services(settings)).close)
+        stack.callback((claim := services.database.claim()).close)
+        claim.hold()
         refits = Refits(services) if settings.refits else None
         if refits:
             stack.callback(refits.close)
@@ -64,20 +69,19 @@ async def running(settings: Settings, helper: Helper | None = None) -> AsyncIter
 
         sender = Sender(link.bot, services, helper)
         stack.push_async_callback(sender.lanes.cancel)
-        inbox = Inbox(services, link.handle, sender.deliver)
+        inbox = Inbox(services, health, link.handle, sender.deliver)
         stack.push_async_callback(inbox.close)
         app = App(services, inbox, sender, refits, asyncio.Future())
         stack.push_async_callback(_finish_up, app)
         await inbox.replay()
 
-        if settings.webhook_url:
-            await _listen(stack, link, inbox, settings, settings.webhook_url)
-        else:
-            await link.insist(link.bot.delete_webhook)
-            app.receiving = asyncio.create_task(polling.poll(link.bot, inbox))
-        stack.callback(app.receiving.cancel)
+        stack.push_async_callback((schedule := Schedule(health)).close)
+        await _receive(stack, app, link, health, schedule)
         stack.callback(asyncio.create_task(link.publish_profile()).cancel)
-        stack.callback(_schedule(app, helper).shutdown, wait=False)
+        alerts = Alerts(link.bot, services, health)
+        logging.getLogger("bot").addHandler(alerts)
+        stack.callback(logging.getLogger("bot").removeHandler, alerts)
+        _add_jobs(schedule, app, helper, claim, alerts)
         log.info("@%s is running, with the database %s", link.username, services.database)
         yield app
 
@@ -87,41 +91,44 @@ async def _finish_up(app: App) -> None:
         await asyncio.wait_for(app.settle(), GRACE_SECONDS)
 
 
-async def _listen(
-    stack: AsyncExitStack, link: Link, inbox: Inbox, settings: Settings, url: str
+async def _receive(
+    stack: AsyncExitStack, app: App, link: Link, health: Health, schedule: Schedule
 ) -> None:
-    secret = webhook.secret_for(link.bot.token)
-    server = web.Application()
-    server.router.add_post("/{path:.*}", webhook.receiver(inbox, secret))
-    runner = web.AppRunner(server, access_log=None)
-    await runner.setup()
-    stack.push_async_callback(runner.cleanup)
-    host, port = settings.listen_host, settings.listen_port
-    try:
-        await web.TCPSite(runner, host, port).start()
-    except OSError as error:
-        raise BadSetting(f"Cannot listen on {host}:{port}: {error.strerror}.") from None
-    await link.insist(
-        partial(link.bot.set_webhook, url, allowed_updates=UPDATE_KINDS, secret_token=secret)
-    )
+    async def poll() -> None:
+        try:
+            await polling.poll(link.bot, app.inbox, health)
+        except InvalidToken:
+            app.end(BadSetting(REFUSED_TOKEN))
+
+    settings = app.services.settings
+    url = settings.webhook_url
+    webhook = Webhook(link.bot, url, app.inbox, health) if url else None
+    if webhook or settings.listen_port:
+        await stack.enter_async_context(server.listening(settings, health, webhook))
+    if webhook:
+        await link.insist(webhook.register)
+        schedule.every(4 * settings.tick_seconds, "The webhook", webhook.check)
+    else:
+        await link.insist(link.bot.delete_webhook)
+        stack.callback(asyncio.create_task(poll()).cancel)
 
 
-def _schedule(app: App, helper: Helper) -> AsyncIOScheduler:
-    """Due times live in SQL, so the jobs only tick, and a late tick must still run."""
-    scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
-    tick = partial(
-        scheduler.add_job, trigger="interval", seconds=app.services.settings.tick_seconds
-    )
-    tick(pushes.send_due, args=[app.services, app.sender])
+def _add_jobs(schedule: Schedule, app: App, helper: Helper, claim: Claim, alerts: Alerts) -> None:
+    loop = asyncio.get_running_loop()
+
+    def watch_database() -> None:
+        try:
+            claim.hold()
+        except Taken as taken:
+            loop.call_soon_threadsafe(app.end, taken)
+        alerts.find_owner()
+
+    services, tick = app.services, app.services.settings.tick_seconds
+    schedule.every(tick, "Reaching the database", watch_database)
+    schedule.every(tick, "Alerting the owner", alerts.send)
+    schedule.every(tick, "Sending reminders", partial(pushes.send_due, services, app.sender))
     if app.refits:
-        tick(app.refits.tick)
-    scheduler.add_job(helper.tidy, "interval", minutes=1)
-    scheduler.add_job(
-        housekeeping.prune,
-        "interval",
-        hours=1,
-        args=[app.services],
-        next_run_time=datetime.now(UTC),
-    )
-    scheduler.start()
-    return scheduler
+        schedule.every(tick, "Starting refits", app.refits.tick)
+    schedule.every(60, "Ending idle processes", helper.tidy)
+    schedule.every(HOUR, "Pruning", partial(housekeeping.prune, services), first_in=tick)
+    schedule.every(HOUR, "Backing up", partial(housekeeping.back_up, services), first_in=tick)

@@ -2,30 +2,41 @@
 
 import logging
 import re
+import threading
 
 from bot.settings import Settings
 
-_SECRETS = re.compile(r"\d{5,}(?::|%3A)[\w-]{20,}|(?<=start=)[\w-]+")
+PACKAGES = ("bot", "ranking", "storage")
+_SECRETS = re.compile(
+    r"""
+    \d{5,}(?::|%3A)[\w-]{20,}       # the token, also inside an address
+    | (?<=start=)[\w-]+             # a link to the bot
+    | \b[0-9a-f]{32,}\b             # an invite, or the webhook's secret
+    | (?<=DETAIL:\ \ ).+            # PostgreSQL quotes the row that it refused
+    """,
+    re.VERBOSE,
+)
+
+
+def redact(text: str) -> str:
+    return _SECRETS.sub("[secret]", text)
 
 
 class _Redacting(logging.Formatter):
-    def __init__(self, token: str) -> None:
-        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
-        self._token = token
-
     def format(self, record: logging.LogRecord) -> str:
-        text = super().format(record)  # with its traceback
-        return _SECRETS.sub(
-            "[secret]", text.replace(self._token, "[secret]") if self._token else text
-        )
+        return redact(super().format(record))  # with its traceback
 
 
 def configure(settings: Settings) -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(_Redacting(settings.token.get_secret_value()))
+    handler.setFormatter(_Redacting("%(asctime)s %(levelname)s %(name)s: %(message)s"))
     # Libraries stay at warnings whatever the level: below it they log whole messages.
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("apscheduler").setLevel(logging.ERROR)
-    logging.getLogger("telegram").setLevel(logging.CRITICAL + 1)
-    for package in ("bot", "ranking", "storage"):
+    for quoting_what_it_receives in ("telegram", "aiohttp.server"):
+        logging.getLogger(quoting_what_it_receives).setLevel(logging.CRITICAL + 1)
+    for package in PACKAGES:
         logging.getLogger(package).setLevel(settings.log_level.upper())
+    threading.excepthook = lambda ended: logging.getLogger(__name__).error(
+        "A background task stopped", exc_info=ended.exc_value
+    )

@@ -44,12 +44,13 @@ class Settings(BaseSettings):
 
     webhook_url: WebAddress | None = None
     listen_host: str = "127.0.0.1"
-    listen_port: Port = 8080
+    listen_port: Port | None = None
 
     tick_seconds: PositiveFloat = 15
     rate_limit: bool = True
     flood_limit: NonNegativeInt = 40
     cache_mb: PositiveInt = 256
+    backup_days: Annotated[int, Field(ge=0, le=3650)] = 7
 
     refits: bool = True
     refit_after_seconds: PositiveFloat = 120

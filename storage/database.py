@@ -1,6 +1,8 @@
 """Opening a database: SQLite by default, or PostgreSQL."""
 
 import sqlite3
+from contextlib import closing, suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -8,29 +10,49 @@ from sqlalchemy import URL, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.orm import sessionmaker
 
-from storage import schema
-from storage.errors import UnusableDatabase
+from storage import backups, schema
+from storage.claim import Claim, FileClaim, ServerClaim
+from storage.errors import UnusableDatabase, cause
 
 LOCK_WAIT_SECONDS = 20
+# Without these, a server that vanished would be waited for until the system gave up on it.
+_POSTGRES_PATIENCE = {"connect_timeout": 10, "keepalives_idle": 30, "tcp_user_timeout": 60_000}
 
 
 class Database:
-    """An open database whose schema is up to date."""
+    """Touches nothing until it is prepared or backed up."""
 
     def __init__(self, url: str) -> None:
         self.url = _parse(url)
-        self.file = Path(self.url.database or "").resolve() if self.is_sqlite else None
+        is_sqlite = self.url.get_backend_name() == "sqlite"
+        self.file = Path(self.url.database or "").resolve() if is_sqlite else None
         self.engine = _sqlite(self.file) if self.file else _postgresql(self.url)
         self.session = sessionmaker(self.engine, expire_on_commit=False)
-        try:
-            schema.upgrade(self.engine)
-        except DBAPIError as error:
-            reason = str(error.orig).splitlines()[0]
-            raise UnusableDatabase(f"Cannot use the database {self}: {reason}") from None
 
-    @property
-    def is_sqlite(self) -> bool:
-        return self.url.get_backend_name() == "sqlite"
+    def prepare(self) -> None:
+        """Create it, or bring its schema up to date."""
+        try:
+            if self.file and not self.file.exists():
+                self.file.touch(mode=0o600)  # SQLite gives its side files the same permissions
+            found, newest = schema.known_version(self.engine), schema.versions()[-1]
+            if self.file:
+                self._settle(self.file)
+            if found is None:
+                schema.upgrade(self.engine)
+            elif found != newest:
+                self._migrate(newest)
+        except (DBAPIError, OSError) as error:
+            self.close()
+            raise UnusableDatabase(f"Cannot use the database {self}: {cause(error)}") from None
+
+    def claim(self) -> Claim:
+        """What a running bot holds. The command line needs none."""
+        return FileClaim(self.file) if self.file else ServerClaim(self.engine)
+
+    def back_up(self, target: Path) -> None:
+        if self.file and not self.file.exists():
+            raise UnusableDatabase(f"There is no database at {self.file} to back up.")
+        backups.write(self.file or self.url, target)
 
     def close(self) -> None:
         self.engine.dispose()
@@ -39,6 +61,22 @@ class Database:
         """Where it is, without the password."""
         public = self.url.set(drivername="postgresql").difference_update_query(["password"])
         return str(self.file or public)
+
+    def _settle(self, file: Path) -> None:
+        """A restored backup comes with neither the permissions nor the journal that it needs."""
+        for part in (file, Path(f"{file}-wal"), Path(f"{file}-shm")):
+            with suppress(FileNotFoundError, PermissionError):
+                part.chmod(part.stat().st_mode & 0o700)
+        with self.engine.connect() as connection:
+            connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+
+    def _migrate(self, version: str) -> None:
+        with closing(self.claim()) as claim:
+            claim.hold()  # an older release must not have the tables changed under it
+            if self.file:
+                today = datetime.now(UTC).date()
+                self.back_up(backups.automatic(self.file, today, f"before-{version}"))
+            schema.upgrade(self.engine)
 
 
 def _parse(text: str) -> URL:
@@ -56,12 +94,6 @@ def _parse(text: str) -> URL:
 
 
 def _sqlite(file: Path) -> Engine:
-    try:
-        # SQLite gives its side files the permissions of the main one.
-        if not file.exists():
-            file.touch(mode=0o600)
-    except OSError as error:
-        raise UnusableDatabase(f"Cannot create the database {file}: {error.strerror}.") from None
     # The driver begins a transaction at the first write, so reading never holds the lock.
     engine = create_engine(
         URL.create("sqlite", database=str(file)),
@@ -83,7 +115,7 @@ def _postgresql(url: URL) -> Engine:
     try:
         return create_engine(
             url,
-            connect_args={"connect_timeout": 10},
+            connect_args=_POSTGRES_PATIENCE,
             pool_size=10,
             max_overflow=20,
             pool_use_lifo=True,

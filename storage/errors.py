@@ -37,5 +37,6 @@ def is_transient(error: BaseException) -> bool:
 
 def cause(error: BaseException) -> str:
     """One line for a log, without the statement or its values."""
-    text = str(error.orig if isinstance(error, DBAPIError) else error)
+    plain = error.orig if isinstance(error, DBAPIError) else getattr(error, "strerror", None)
+    text = str(plain or error)
     return text.splitlines()[0] if text else type(error).__name__

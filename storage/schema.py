@@ -25,18 +25,16 @@ def version_of(connection: Connection) -> str | None:
     return connection.scalar(text("SELECT version_num FROM alembic_version"))
 
 
-def upgrade(engine: Engine) -> None:
-    """Run the missing migrations, all or none. A newer release's database is left untouched."""
+def known_version(engine: Engine) -> str | None:
+    """None for an empty database. A newer release's is refused, having only been read."""
     with engine.connect() as connection:
         found, known = version_of(connection), versions()
-        if found == known[-1]:
-            return
-        if found is not None and found not in known:
-            raise UnusableDatabase(
-                f"This database was written by a newer Tossup (schema {found}; this release knows"
-                f" up to {known[-1]}). Upgrade Tossup. Nothing was changed."
-            )
-        _migrate(connection)
+    if found is not None and found not in known:
+        raise UnusableDatabase(
+            f"This database was written by a newer Tossup (schema {found}; this release knows"
+            f" up to {known[-1]}). Upgrade Tossup. Nothing was changed."
+        )
+    return found
 
 
 def alembic_config(connection: Connection) -> "Config":
@@ -47,16 +45,19 @@ def alembic_config(connection: Connection) -> "Config":
     return config
 
 
-def _migrate(connection: Connection) -> None:
+def upgrade(engine: Engine) -> None:
+    """Run the missing migrations, all or none."""
     from alembic import command
 
-    if connection.dialect.name == "sqlite":
-        connection.exec_driver_sql("PRAGMA journal_mode=WAL")
-        # Altering a table means copying it, and dropping the old one must not cascade.
-        connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
-    else:
-        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
-    command.upgrade(alembic_config(connection), "head")
-    connection.commit()
-    connection.invalidate()  # keeps a connection without foreign keys out of the pool
+    with engine.connect() as connection:
+        try:
+            if connection.dialect.name == "sqlite":
+                # Altering a table means copying it, and dropping the old one must not cascade.
+                connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            else:
+                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
+            command.upgrade(alembic_config(connection), "head")
+            connection.commit()
+        finally:
+            connection.invalidate()  # keeps a connection without foreign keys out of the pool

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from bot.cli import demo, files, models, options, run
+from bot.cli import backup, demo, files, models, options, run
 from bot.errors import Mistake, UnclearName
 
 app = typer.Typer(
@@ -33,6 +33,7 @@ app.command("ask")(files.ask)
 app.command("refit")(models.refit)
 app.command("diagnose")(models.diagnose)
 app.command("boards")(files.boards)
+app.command("backup")(backup.backup)
 
 
 def main() -> None:
@@ -46,3 +47,11 @@ def main() -> None:
     except Mistake as mistake:
         choices = mistake.choices if isinstance(mistake, UnclearName) else []
         sys.exit(f"{mistake} Choose from: {', '.join(choices)}." if choices else str(mistake))
+    except Exception as error:
+        from storage.errors import UnusableDatabase, cause, is_transient
+
+        if isinstance(error, UnusableDatabase):
+            sys.exit(str(error))
+        if is_transient(error):
+            sys.exit(f"The database cannot be used just now: {cause(error)}")
+        raise

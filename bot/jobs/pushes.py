@@ -10,6 +10,7 @@ from bot.usecases.group_questions import GroupCard
 from bot.usecases.rounds import Card
 from bot.usecases.work import Services
 from bot.views import cards, rankings
+from storage.errors import is_transient
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +23,9 @@ async def send_due(services: Services, sender: Sender) -> None:
             if post := await asyncio.to_thread(_prepare, services, reminder_id):
                 sender.deliver([post])
                 await asyncio.sleep(0)  # lets it take its turn before the next one looks for room
-        except Exception:
+        except Exception as error:
+            if is_transient(error):
+                raise  # the rest are still due at the next tick
             log.exception("Reminder %s failed", reminder_id)
 
 

@@ -24,6 +24,7 @@ def methods(world: World, flood_limits: FloodLimits | None) -> dict[str, Callabl
         "getUpdates": account.get_updates,
         "setWebhook": account.set_webhook,
         "deleteWebhook": account.delete_webhook,
+        "getWebhookInfo": account.get_webhook_info,
         "setMyCommands": account.set_my_commands,
         "setMyDescription": account.set_my_description,
         "setMyShortDescription": account.set_my_short_description,
@@ -70,6 +71,11 @@ class Account:
 
     async def delete_webhook(self, parameters: Json) -> bool:
         return await self.set_webhook(parameters | {"url": ""})
+
+    def get_webhook_info(self, parameters: Json) -> Json:
+        updates = self._world.updates
+        info = {"url": updates.webhook_url, "pending_update_count": len(updates.pending)}
+        return info | {"has_custom_certificate": False} | updates.webhook_error
 
     def set_my_commands(self, parameters: Json) -> bool:
         commands = parameters.get("commands", [])

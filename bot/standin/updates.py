@@ -35,6 +35,7 @@ class Updates:
         self.allowed: list[str] = []
         self.next_id = 100_001
         self.webhook_url = ""
+        self.webhook_error: Json = {}  # the latest, in getWebhookInfo's fields
         self.listeners: list[Callable[[Json], object]] = []  # told of each new update
         self.on_confirmed: Callable[[], object] = lambda: None
         self._now = now
@@ -106,13 +107,16 @@ class Updates:
         busy: set[object] = set()
 
         async def post(update: Json, lane: object) -> None:
-            accepted = False
+            accepted, problem = False, "Connection refused"
             with suppress(aiohttp.ClientError, TimeoutError):
                 async with session.post(url, json=update, allow_redirects=False) as response:
                     accepted = 200 <= response.status < 300
+                    problem = f"Wrong response from the webhook: {response.status}"
             if accepted:
                 self._confirm([update["update_id"]])
             else:
+                date = int(self._now())
+                self.webhook_error = {"last_error_date": date, "last_error_message": problem}
                 await asyncio.sleep(REDELIVERY_SECONDS)
             busy.remove(lane)
             self._wake_webhook.set()

@@ -3,19 +3,21 @@
 import asyncio
 import json
 import logging
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from typing import Any
 
 from bot.chat.replies import Post, Reply, Toast
+from bot.health import HANDLING, Health
 from bot.transport.lanes import Lanes
 from bot.transport.pacing import Windows, pauses
 from bot.usecases.work import Services, Work
 from bot.views import mistakes
 from bot.views.screen import Screen
 from storage import inbox
-from storage.errors import cause, is_transient
+from storage.errors import is_transient
 from storage.inbox import Letter
 
 Raw = dict[str, Any]
@@ -35,10 +37,12 @@ class Inbox:
     def __init__(
         self,
         services: Services,
+        health: Health,
         handle: Callable[[Work, Raw], list[Reply]],
         deliver: Callable[[Sequence[Reply]], None],
     ) -> None:
         self._services, self._handle, self._deliver = services, handle, deliver
+        self._health = health
         self._writer = ThreadPoolExecutor(1, "inbox")  # one thread keeps the order of arrival
         self._handlers = ThreadPoolExecutor(THREADS, "handler")
         self.lanes: Lanes[int | None, Letter] = Lanes(self._process)
@@ -75,8 +79,11 @@ class Inbox:
     async def _process(self, letter: Letter) -> None:
         if self._floods and letter.sender_id:
             await self._floods.take(letter.sender_id)
+        started = time.perf_counter()
         try:
             self._deliver(await self._persevere(letter))
+            self._health.working(HANDLING)
+            log.debug("Update %s took %.3f s", letter.update_id, time.perf_counter() - started)
         finally:
             self._queued.discard(letter.update_id)
 
@@ -92,9 +99,7 @@ class Inbox:
                 return _apology(letter, mistakes.FAILED_AFTER_SAVING) if is_retry else []
             except Exception as error:
                 if is_transient(error) or failures >= ATTEMPTS:
-                    log.warning(
-                        "Update %s waits for the database: %s", letter.update_id, cause(error)
-                    )
+                    self._health.failing(HANDLING, error)
                 elif (failures := failures + 1) == ATTEMPTS:
                     log.exception("Update %s keeps failing, and is set aside", letter.update_id)
             is_retry = True

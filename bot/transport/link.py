@@ -41,7 +41,7 @@ def require_token(settings: Settings) -> str:
 
 class Link:
     def __init__(self, settings: Settings, helper: Helper) -> None:
-        request = AiohttpRequest()
+        request = AiohttpRequest(settings.api_url)
         self.bot = Bot(
             require_token(settings),
             base_url=f"{settings.api_url}/bot",

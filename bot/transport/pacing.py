@@ -1,13 +1,16 @@
 """Waiting: for a rate limit, and between tries."""
 
 import asyncio
+import os
 import time
-import warnings
 from collections import deque
 from collections.abc import Iterator
 from datetime import timedelta
+from typing import cast
 
 from telegram.error import RetryAfter
+
+os.environ["PTB_TIMEDELTA"] = "1"  # the library's switch; without it, each 429 raises a warning
 
 
 class Window:
@@ -59,6 +62,4 @@ def pauses(first: float = 0.05, longest: float = 5.0) -> Iterator[float]:
 
 
 def asked_pause(error: RetryAfter) -> float:
-    with warnings.catch_warnings(action="ignore"):  # the library is changing this value's type
-        wait = error.retry_after
-    return wait.total_seconds() if isinstance(wait, timedelta) else wait
+    return cast(timedelta, error.retry_after).total_seconds()

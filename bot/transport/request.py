@@ -1,6 +1,8 @@
 """python-telegram-bot's requests over aiohttp, which takes half the CPU of its stock client."""
 
 from typing import Any
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 from telegram.error import NetworkError, TimedOut
@@ -11,7 +13,10 @@ UPLOAD_TIMEOUT = 120.0
 
 
 class AiohttpRequest(BaseRequest):
-    def __init__(self) -> None:
+    def __init__(self, api_url: str) -> None:
+        # Once, here: aiohttp's trust_env would look it up on a thread for every request.
+        api = urlsplit(api_url)
+        self._proxy = None if proxy_bypass(api.netloc) else getproxies().get(api.scheme)
         self._session: aiohttp.ClientSession | None = None
 
     @property
@@ -19,7 +24,10 @@ class AiohttpRequest(BaseRequest):
         return TIMEOUT
 
     async def initialize(self) -> None:
-        self._session = self._session or aiohttp.ClientSession(trust_env=True)
+        if self._session is None:
+            # No cap on connections, or sends that hang would keep polling from its own.
+            connector = aiohttp.TCPConnector(limit=0)
+            self._session = aiohttp.ClientSession(connector=connector, proxy=self._proxy)
 
     async def shutdown(self) -> None:
         if self._session:

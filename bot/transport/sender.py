@@ -123,7 +123,7 @@ class Sender:
             elif "not modified" not in error.message.lower():
                 log.error("Telegram refused a message: %s", error.message)
         except TelegramError as error:
-            log.warning("A message could not be sent: %s", error.message)
+            log.error("A message could not be sent: %s", error.message)
 
     async def _call(self, post: Post, picture: bytes | None) -> None:
         if self._is_overtaken(post):

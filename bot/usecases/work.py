@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, TypeVar
 
 from sqlalchemy.orm import Session
 
-from bot.errors import BadSetting, Gone
+from bot.errors import Gone
 from bot.settings import Settings
 from bot.usecases.rankers import Rankers
 from storage import boards
 from storage.database import Database
-from storage.errors import UnusableDatabase
 from storage.models import Answer, Base, Criterion, Item, Member, Question
 
 if TYPE_CHECKING:
@@ -27,10 +26,8 @@ class Services:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        try:
-            self.database = Database(settings.database_url)
-        except UnusableDatabase as error:
-            raise BadSetting(str(error)) from None
+        self.database = Database(settings.database_url)
+        self.database.prepare()
         self.rankers = Rankers(settings.cache_mb * 2**20)
 
     @contextmanager
