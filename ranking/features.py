@@ -1,13 +1,14 @@
 """Attributes as blocks of features, on which scores are regressed.
 
-A category is one block of indicators. A number is two blocks: its rank, and curves of its rank.
-One more block, from a squared-exponential kernel over them all, carries interactions. Columns are
-centred, so a missing value says nothing, and each block has variance 1 over the items.
+A category is one block of indicators. A number is two blocks: a slope, and curves. One more block,
+from a squared-exponential kernel over them all, carries interactions. Columns are centred, so a
+missing value says nothing. A block's weight is its variance, so a rare trait counts for little.
 """
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import isfinite
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -19,8 +20,8 @@ from ranking.observations import Attributes
 MOST_LEVELS = 40
 LANDMARKS = 150
 INTERACTION_RANK = 16
-USUAL_WEIGHT = {"levels": 1.0, "slope": 1.0, "curve": 0.3}
-INTERACTION_WEIGHT = 0.3  # against all the other blocks together
+EFFECT_VARIANCE = {"levels": 4.0, "slope": 1.0, "curve": 0.6}  # relative, for one coefficient
+INTERACTION_WEIGHT = 0.1  # against all the other blocks together
 
 
 class Block(NamedTuple):
@@ -38,19 +39,20 @@ class Features:
     values: Matrix  # items x features
     block_of: Indices  # for each feature
     blocks: list[Block]
-    described: Vector  # for each item, the share of the useful attributes that it has
+    described: Vector  # for each item, from 0 to 1: how much attributes could explain
 
 
 def features(items: Sequence[str], attributes: Attributes) -> Features:
     rows = [attributes.get(item, {}) for item in items]
-    blocks, columns, present = [], [], []
+    blocks, present = [], []
+    columns: list[Matrix] = []
     for name in sorted({name for row in rows for name in row}):
         values = {k: row[name] for k, row in enumerate(rows) if _is_given(row.get(name))}
         expansions = list(_expand(list(values.values())))
         for kind, given in expansions:
             block = np.zeros((len(items), given.shape[1]))
             block[list(values)] = _standardised(given)
-            blocks.append(Block(kind, name, USUAL_WEIGHT[kind]))
+            blocks.append(Block(kind, name, EFFECT_VARIANCE[kind] * given.var(axis=0).sum()))
             columns.append(block)
         if expansions:
             present.append([k in values for k in range(len(items))])
@@ -58,26 +60,29 @@ def features(items: Sequence[str], attributes: Attributes) -> Features:
         plain = [c for block, c in zip(blocks, columns, strict=True) if block.kind != "curve"]
         columns.append(_standardised(_interactions(np.hstack(plain) / np.sqrt(len(plain)))))
         blocks.append(Block("interactions", "", INTERACTION_WEIGHT * sum(b.weight for b in blocks)))
+    richness = len(present) / (len(present) + 1)  # one attribute explains less than many
     return Features(
-        np.hstack([np.empty((len(items), 0)), *columns]),
+        np.hstack([np.empty((len(items), 0)), *columns]) * np.sqrt(richness),
         np.repeat(np.arange(len(columns)), [block.shape[1] for block in columns]),
         blocks,
-        np.mean(present, axis=0) if present else np.zeros(len(items)),
+        richness * np.mean(present, axis=0) if present else np.zeros(len(items)),
     )
 
 
 def _is_given(value: Any) -> bool:
-    return bool(np.isfinite(value)) if isinstance(value, Real) else value not in (None, "")
+    return isfinite(value) if isinstance(value, Real) else value not in (None, "")
 
 
 def _expand(values: list[Any]) -> Iterator[tuple[str, Matrix]]:
     if len(set(values)) < 2:
         return
     if all(isinstance(value, Real) for value in values):
-        # Ranks, because one mistyped altitude would flatten every other.
+        # Half rank and half clipped value, because one mistyped altitude would flatten the rest.
+        numbers = np.array(values, float)[:, None]
+        numbers /= np.abs(numbers).max()
         distinct, position, counts = np.unique(values, return_inverse=True, return_counts=True)
         rank = ((np.cumsum(counts) - counts / 2) / len(values))[position, None]
-        yield "slope", rank
+        yield "slope", (np.clip(_standardised(numbers), -2, 2) + np.sqrt(12) * rank) / 2
         if len(distinct) > 2:
             waves = np.array([2, 3])
             yield "curve", np.cos(np.pi * rank * waves) / waves

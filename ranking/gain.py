@@ -14,7 +14,8 @@ from ranking.hyperparameters import Habits
 from ranking.likelihood import information
 
 TOP_LEAN = 0.0
-FINALISTS = 200
+SHARPNESS = 1.0
+FINALISTS = 450
 
 
 class Stakes:
@@ -25,7 +26,7 @@ class Stakes:
         mean = group.mean.reshape(criteria, -1)
         variance = difference_variance(_diagonal_blocks(group.covariance, criteria))
         gap = mean[:, :, None] - mean[:, None, :]
-        density = np.exp(-0.5 * gap**2 / variance) / np.sqrt(8 * np.pi * variance)
+        density = np.exp(-SHARPNESS * gap**2 / variance) / np.sqrt(8 * np.pi * variance)
         if TOP_LEAN:
             own = np.diagonal(group.covariance).reshape(criteria, -1)
             hope = mean + np.sqrt(own)

@@ -11,7 +11,7 @@ coordinates that they touch, and then
 from typing import NamedTuple
 
 import numpy as np
-from scipy import linalg
+from scipy import linalg, sparse
 
 from ranking.arrays import Indices, Matrix, Vector
 from ranking.prior import Prior
@@ -63,13 +63,10 @@ class Gaussian:
     def set_sites(self, member: int, first: Indices, last: Indices, precision: Vector) -> None:
         """Replace the precisions of all of one member's sites. `factorise` must follow."""
         support, position = np.unique([first, last], return_inverse=True)
-        (a, b), size = position.reshape(2, -1), len(support)
-        direct = np.bincount(a * size + b, -precision, size**2).reshape(size, size)
-        direct = (direct + direct.T).astype(self.prior.dtype)
-        direct.flat[:: size + 1] = -direct.sum(axis=1)
-        system = direct @ block(self.prior.taste, support)
-        system.flat[:: size + 1] += 1
-        through_taste = _solve(system, direct)
+        a, b = position.reshape(2, -1)
+        taste = block(self.prior.taste, support)
+        solve = _through_sites if len(first) < len(support) else _through_coordinates
+        through_taste = solve(taste, a, b, precision.astype(taste.dtype))
         self.members[member] = Member(support, (through_taste + through_taste.T) / 2)
 
     def factorise(self, prior_precision: Matrix) -> None:
@@ -137,20 +134,20 @@ class Gaussian:
 
     def view(self, index: int | None, coordinates: Indices) -> View:
         """A member's scores, or with None those of somebody who has said nothing yet."""
-        taste = self.prior.taste[coordinates]
-        given_shared = taste[:, coordinates]
+        taste = self.prior.taste.take(coordinates, axis=1)
+        given_shared = taste[coordinates]
         with_shared = self.covariance[coordinates]
         if index is None:
             covariance = with_shared[:, coordinates] + given_shared
             return View(self.mean[coordinates], covariance, with_shared.T, given_shared)
         member = self.members[index]
-        touched = taste[:, member.support]
-        released = touched @ member.precision  # how far their own answers replace the shared scores
-        given_shared -= released @ touched.T
-        with_shared -= released @ self.covariance[member.support]
-        covariance = with_shared[:, coordinates] - with_shared[:, member.support] @ released.T
+        touched = taste[member.support]
+        released = member.precision @ touched  # how far their own answers replace the shared scores
+        given_shared -= released.T @ touched
+        with_shared = with_shared.T - self.covariance[member.support].T @ released
+        covariance = with_shared[coordinates] - released.T @ with_shared[member.support]
         mean = self.means[index, coordinates]
-        return View(mean, covariance + given_shared, with_shared.T, given_shared)
+        return View(mean, covariance + given_shared, with_shared, given_shared)
 
     def _dependence(self, index: int, first: int, last: int) -> tuple[Vector, float]:
         """A difference's slopes on the shared scores, and its variance given them."""
@@ -184,9 +181,25 @@ def difference_variance(covariance: Matrix) -> Matrix:
     return np.maximum(own[..., None] + own[..., None, :] - 2 * covariance, 1e-12)
 
 
-def _solve(system: Matrix, right: Matrix) -> Matrix:
-    # NumPy would do single precision in double.
-    return linalg.lu_solve(linalg.lu_factor(system, check_finite=False), right, check_finite=False)
+def _through_sites(taste: Matrix, a: Indices, b: Indices, precision: Vector) -> Matrix:
+    """A member's precision, by a system with one row for each site."""
+    count, root = len(a), np.sqrt(precision)
+    entries = np.column_stack([root, -root]).ravel(), np.column_stack([a, b]).ravel()
+    sites = sparse.csr_array((*entries, 2 * np.arange(count + 1)), (count, len(taste)))
+    system = sites @ (sites @ taste).T
+    system.flat[:: count + 1] += 1
+    return sites.T @ (sites.T @ _inverse(system)).T
+
+
+def _through_coordinates(taste: Matrix, a: Indices, b: Indices, precision: Vector) -> Matrix:
+    """The same, by a system with one row for each coordinate."""
+    size = len(taste)
+    direct: Matrix = np.bincount(a * size + b, -precision, size**2).reshape(size, size)
+    direct = (direct + direct.T).astype(taste.dtype)
+    direct.flat[:: size + 1] = -direct.sum(axis=1)
+    system = direct @ taste
+    system.flat[:: size + 1] += 1
+    return linalg.lu_solve(linalg.lu_factor(system, check_finite=False), direct, check_finite=False)
 
 
 def _inverse(positive: Matrix) -> Matrix:

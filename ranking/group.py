@@ -45,29 +45,29 @@ class Group:
         """Past `budget` multiplications, the covariance is that of the unweighted mean."""
         gaussian = self.gaussian
         weights = self._weights_at(coordinates).astype(gaussian.prior.dtype)
-        taste = gaussian.prior.taste[coordinates]
+        taste = gaussian.prior.taste.take(coordinates, axis=1)
         members = [
-            (gaussian.members[m], weight[:, None])
+            (gaussian.members[m], weight)
             for m, weight in zip(self.members, weights, strict=True)
             if m is not None
         ]
         cost = sum((len(member.support) + OVERHEAD) ** 2 for member, _ in members)
         if cost * len(coordinates) <= budget or len(members) < 2:
-            on_shared = np.zeros_like(taste)
-            given_shared = taste[:, coordinates] * (weights.T @ weights)
+            slopes = np.zeros_like(taste)
+            given_shared = taste[coordinates] * (weights.T @ weights)
             for member, weight in members:
-                touched = weight * taste[:, member.support]
-                released = touched @ member.precision
-                on_shared[:, member.support] -= released
-                given_shared -= released @ touched.T
+                touched = taste[member.support] * weight
+                released = member.precision @ touched
+                slopes[member.support] -= released
+                given_shared -= released.T @ touched
         else:
             share = 1 / len(weights)
             weights = np.full_like(weights, share)
-            on_shared = -share * (taste @ gaussian.pooled)
-            given_shared = share * (taste[:, coordinates] + on_shared @ taste.T)
-        on_shared[np.arange(len(coordinates)), coordinates] += 1
-        covariance = on_shared @ gaussian.covariance @ on_shared.T + given_shared
-        return GroupView(self.mean(coordinates), covariance, on_shared, weights)
+            slopes = -share * (gaussian.pooled @ taste)
+            given_shared = share * (taste[coordinates] + slopes.T @ taste)
+        slopes[coordinates, np.arange(len(coordinates))] += 1
+        covariance = slopes.T @ (gaussian.covariance @ slopes) + given_shared
+        return GroupView(self.mean(coordinates), covariance, slopes.T, weights)
 
     def _weights_at(self, coordinates: Indices) -> Matrix:
         return self.weights[:, coordinates % self.gaussian.prior.shape[1]]

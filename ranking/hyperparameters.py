@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+Correlation = Mapping[str, Mapping[str, float]]  # criterion by criterion
+
 
 @dataclass(frozen=True)
 class Habits:
@@ -21,13 +23,14 @@ class Habits:
 
 @dataclass(frozen=True)
 class Hyperparameters:
-    shared: float = 0.3  # share of the variance that all members have in common
-    shared_explained: float = 0.5  # share of the shared scores that attributes explain
-    taste_explained: float = 0.4  # and of personal taste
-    usual_correlation: float = 0.45  # between criteria that `correlation` lacks
+    shared: float = 0.25  # share of the variance that all members have in common
+    shared_explained: float = 0.8  # share of the shared scores that many attributes would explain
+    taste_explained: float = 0.65  # and of personal taste
+    usual_correlation: float = 0.4  # between criteria for which none was learned
     drift: float = 0.05  # variance that a score gains in a year
     habits: Habits = Habits()  # of those whom `people` lacks
-    correlation: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    shared_correlation: Correlation = field(default_factory=dict)
+    taste_correlation: Correlation = field(default_factory=dict)
     relevance: Mapping[str, float] = field(default_factory=dict)  # by block of features; 1 is usual
     loadings: Mapping[str, list[float]] = field(default_factory=dict)  # by item, on taste factors
     item_drift: Mapping[str, float] = field(default_factory=dict)
@@ -40,7 +43,8 @@ class Hyperparameters:
         values = {f.name: stored[f.name] for f in fields(cls) if f.name in stored}
         usual = values.get("habits", {})
         people = {name: Habits(**usual | own) for name, own in values.get("people", {}).items()}
-        return cls(**values | {"habits": Habits(**usual), "people": people})
+        values.update(habits=Habits(**usual), people=people)
+        return cls(**values)
 
     def habits_of(self, person: str) -> Habits:
         return self.people.get(person, self.habits)

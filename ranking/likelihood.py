@@ -1,23 +1,22 @@
-"""How an answer or a rating follows from a member's scores.
+"""How an answer follows from a member's scores.
 
 A member perceives the difference of two scores with Gaussian noise, and taps the key whose
 interval it falls in, or with a small chance any key at all. Functions that take `Any` serve both
 NumPy and PyTensor.
 """
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from scipy.special import ndtr
 
 from ranking.arrays import Matrix, Vector
 from ranking.hyperparameters import Habits
-from ranking.observations import WEIGHTS, Rating
+from ranking.observations import WEIGHTS
 
 YEAR = 365.25 * 86400
 FAR = 1e4  # stands for infinity at the outer ends of the two "clearly" keys
-SCALE_PRIOR_RATINGS = 4  # a member's own spread counts for half after about this many ratings
 
 # Each key's bounds, in the order of WEIGHTS, as multiples of (same, clear, FAR).
 UPPER = np.array([[0, 0, 1], [0, 1, 0], [1, 0, 0], [-1, 0, 0], [0, -1, 0]], float)
@@ -71,36 +70,3 @@ def information(mean: Vector, variance: Vector, habits: Habits) -> Vector:
 
 def _density(z: Vector) -> Vector:
     return np.exp(-0.5 * z * z) * 0.3989422804014327
-
-
-class RatingScales(NamedTuple):
-    """How ratings map to scores: (value - centre) / unit is the score less the anchor's."""
-
-    centre: float
-    usual_unit: float
-    units: dict[str, float]
-
-    def unit(self, person: str) -> float:
-        return self.units.get(person, self.usual_unit)
-
-    def standardise(self, rating: Rating) -> float:
-        return (rating.value - self.centre) / self.unit(rating.person)
-
-
-def rating_scales(ratings: Sequence[Rating]) -> RatingScales:
-    """Each member's spread of ratings, shrunk towards everybody's."""
-    if not ratings:
-        return RatingScales(0.0, 1.0, {})
-    people, rater, counts = np.unique(
-        [rating.person for rating in ratings], return_inverse=True, return_counts=True
-    )
-    values = np.array([rating.value for rating in ratings])
-    means = np.bincount(rater, values) / counts
-    squares = np.bincount(rater, (values - means[rater]) ** 2)
-    # With one rating or a few equal ones, only their size hints at the scale.
-    overall = values.var() or (values[0] / 5) ** 2 or 1.0
-    pooled = (squares.sum() + overall) / ((counts - 1).sum() + 1)
-    own = (squares + SCALE_PRIOR_RATINGS * pooled) / (counts - 1 + SCALE_PRIOR_RATINGS)
-    spread = 1 + Habits().rating_noise ** 2  # a rating's variance, in scores
-    units = dict(zip(people.tolist(), np.sqrt(own / spread).tolist(), strict=True))
-    return RatingScales(float(means.mean()), float(np.sqrt(pooled / spread)), units)

@@ -43,7 +43,7 @@ class Snapshot:
 
     @property
     def people(self) -> list[str]:
-        return sorted({row.person for row in (*self.answers, *self.ratings)})
+        return sorted({a.person for a in self.answers} | {r.person for r in self.ratings})
 
 
 class Observations:

@@ -6,14 +6,16 @@ that an observation is one rank-one update, and `polish` lets the earlier sites 
 """
 
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 import numpy as np
 
 from ranking.arrays import Indices, Vector
 from ranking.gaussian import Gaussian
-from ranking.likelihood import YEAR, key_bounds, key_slopes, noise_variance, rating_scales
+from ranking.likelihood import YEAR, key_bounds, key_slopes, noise_variance
 from ranking.observations import WEIGHTS, Observation, Rating, Subject
 from ranking.prior import Prior
+from ranking.ratings import RatingScales
 
 SITE = np.dtype(
     [(name, np.intp) for name in ("member", "first", "last")]
@@ -45,7 +47,7 @@ class Posterior:
         self._subjects = sorted(standing)
         self._rows = {subject: row for row, subject in enumerate(self._subjects)}
         self._ratings = {s: o for s in self._subjects if isinstance(o := standing[s], Rating)}
-        self.scales = rating_scales(list(self._ratings.values()))
+        self.scales = RatingScales(list(self._ratings.values()))
         self._store = np.array([self._site(standing[s]) for s in self._subjects], SITE)
         self.now = self._newest()
         self._build()
@@ -75,8 +77,8 @@ class Posterior:
 
     def polish(self) -> None:
         """Bring the sites back into agreement, at far less than the cost of a sweep."""
+        self._match_means(steps=1)
         for _ in range(MOST_REFRESHED):
-            self._match_means(steps=1)
             sites = self.sites
             misfit = np.abs(self._matched(sites)[0] - sites["precision"]) * sites["variance"]
             if misfit.max(initial=0) < TOLERANCE:
@@ -84,7 +86,7 @@ class Posterior:
             self._refresh(int(misfit.argmax()))
         self._match_means(MEAN_STEPS)
 
-    def _site(self, observation: Observation) -> tuple[float, ...]:
+    def _site(self, observation: Observation) -> tuple[Any, ...]:
         person, criterion = observation[:2]
         habits = self.prior.hyperparameters.habits_of(person)
         if person not in self.members:
@@ -93,6 +95,7 @@ class Posterior:
                 zip(WEIGHTS, zip(*key_bounds(habits), strict=True), strict=True)
             )
             self.gaussian.add_member()
+        pair: tuple[str | None, ...]
         if isinstance(observation, Rating):
             pair, bounds = (observation.item, None), (-1.0, 1.0)
             noise, rating = habits.rating_noise, self.scales.standardise(observation)
@@ -215,9 +218,9 @@ class Posterior:
 
     def _set(self, row: int, precision: float, shift: float) -> None:
         site, sites = self._store[row], self.sites
-        with_scores, shrink = self.gaussian.update(
-            *site.item()[:3], precision - float(site["precision"]), shift - float(site["shift"])
-        )
+        member, first, last = site.item()[:3]
+        more_precision, more_shift = precision - site["precision"], shift - site["shift"]
+        with_scores, shrink = self.gaussian.update(member, first, last, more_precision, more_shift)
         site["precision"], site["shift"] = precision, shift
         member = sites["member"]
         with_sites = with_scores[member, sites["first"]] - with_scores[member, sites["last"]]
@@ -225,7 +228,7 @@ class Posterior:
 
     def _rescale_ratings(self) -> None:
         """One rating changes its rater's scale, and with it what all their ratings say."""
-        self.scales = rating_scales(list(self._ratings.values()))
+        self.scales = RatingScales(list(self._ratings.values()))
         sites, rows = self.sites, [self._rows[subject] for subject in self._ratings]
         sites["rating"][rows] = [self.scales.standardise(r) for r in self._ratings.values()]
         sites["shift"][rows] = sites["rating"][rows] * sites["precision"][rows]

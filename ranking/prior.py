@@ -13,7 +13,7 @@ from scipy.linalg import block_diag
 
 from ranking.arrays import Matrix, Vector
 from ranking.features import Features
-from ranking.hyperparameters import Hyperparameters
+from ranking.hyperparameters import Correlation, Hyperparameters
 
 SHARED_ANCHOR_VARIANCE = 0.2
 PERSONAL_ANCHOR_VARIANCE = 0.5
@@ -43,7 +43,9 @@ class Prior:
         self.shape = len(criteria), len(items) + 1
         self.size = self.shape[0] * self.shape[1]
         self.dtype = np.float32 if self.size >= SINGLE_PRECISION_FROM else np.float64
-        self.correlation = _correlation(criteria, hyperparameters)
+        usual = hyperparameters.usual_correlation
+        self.shared_correlation = _correlation(criteria, hyperparameters.shared_correlation, usual)
+        self.taste_correlation = _correlation(criteria, hyperparameters.taste_correlation, usual)
         self.loadings = _loadings(items, hyperparameters)  # items x factors
         self.block_shares: Vector = block_shares(
             np.array([block.weight for block in features.blocks]),
@@ -53,7 +55,7 @@ class Prior:
             [*(hyperparameters.item_drift.get(item, hyperparameters.drift) for item in items), 0]
         )
         self.taste = self._across_criteria(
-            self.correlation, block_diag(self.taste_covariance(), PERSONAL_ANCHOR_VARIANCE)
+            self.taste_correlation, block_diag(self.taste_covariance(), PERSONAL_ANCHOR_VARIANCE)
         )
 
     def shared_covariance(self) -> Matrix:
@@ -69,10 +71,21 @@ class Prior:
         factors = self.loadings @ self.loadings.T
         return (1 - self.hyperparameters.shared) * (max(1 - explained, 0.05) * own + factors)
 
+    def weight_variances(self) -> tuple[Vector, Vector]:
+        """Of each feature's weight: in the shared scores, and in one member's taste."""
+        learned, shares = self.hyperparameters, self.block_shares[self.features.block_of]
+        own = max(1 - (self.loadings**2).sum(axis=1).mean(), 0.05)
+        return (
+            learned.shared * learned.shared_explained * shares,
+            (1 - learned.shared) * own * learned.taste_explained * shares,
+        )
+
     def shared_precision(self) -> Matrix:
         """Inverse covariance of all the shared coordinates."""
         covariance = block_diag(self.shared_covariance(), SHARED_ANCHOR_VARIANCE)
-        return self._across_criteria(np.linalg.inv(self.correlation), np.linalg.inv(covariance))
+        return self._across_criteria(
+            np.linalg.inv(self.shared_correlation), np.linalg.inv(covariance)
+        )
 
     def _kernel(self, explained: float) -> Matrix:
         features = self.features
@@ -83,8 +96,7 @@ class Prior:
         return np.kron(between.astype(self.dtype), within.astype(self.dtype))
 
 
-def _correlation(criteria: Sequence[str], hyperparameters: Hyperparameters) -> Matrix:
-    learned, usual = hyperparameters.correlation, hyperparameters.usual_correlation
+def _correlation(criteria: Sequence[str], learned: Correlation, usual: float) -> Matrix:
     matrix = np.array(
         [[1 if a == b else learned.get(a, {}).get(b, usual) for b in criteria] for a in criteria]
     ).reshape(len(criteria), len(criteria))

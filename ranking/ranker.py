@@ -6,9 +6,18 @@ from math import isfinite, sqrt
 from typing import Any
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+from scipy.special import ndtr
 
-from ranking import questions, summaries
+from ranking import (
+    drivers,
+    likeness,
+    picking,
+    popularity,
+    questions,
+    recommending,
+    summaries,
+    validation,
+)
 from ranking.arrays import Indices
 from ranking.belief import STRANGER, Belief
 from ranking.hyperparameters import Hyperparameters
@@ -22,6 +31,7 @@ from ranking.summaries import Duel, Split, Standing
 Time = datetime | float | None
 
 WORTHWHILE = 0.004  # pairs put right by an answer, for each pair that one score is part of
+SDS_TO_80 = 1.38  # a normal's is 1.28, but ranks are flatter and a scale is only estimated
 LARGEST_RATING = 1e100
 
 
@@ -50,6 +60,7 @@ class Ranker:
             self._layout.item(item)
         self.hyperparameters = dict(hyperparameters or {})
         self._live = Live(self._layout, self.attributes, Hyperparameters.parse(hyperparameters))
+        self._marked_at: dict[tuple[str, str], float | None] = {}
         self._seed, self._rng = seed, np.random.default_rng(seed)
 
     @property
@@ -90,9 +101,14 @@ class Ranker:
         self._coordinates(criterion, item)
         self._live.write((person, criterion, item), None)
 
-    def mark_tried(self, person: str, item: str, tried: bool | None = True) -> None:
+    def mark_tried(
+        self, person: str, item: str, tried: bool | None = True, at: Time = None
+    ) -> None:
         """Say whether a person has tried an item; None forgets the mark."""
         self._layout.item(item)
+        self._marked_at.pop((person, item), None)
+        if tried:
+            self._marked_at[person, item] = _seconds(at)
         self._live.mark(person, item, tried)
 
     def next_question(
@@ -173,13 +189,9 @@ class Ranker:
         coordinates = self._layout.on(criterion, [self._layout.item(item), len(self.items)])
         belief = self.belief()
         mean, variance = belief.difference(person, coordinates)
-        scales, noise = (
-            belief.posterior.scales,
-            belief.hyperparameters.habits_of(person).rating_noise,
-        )
-        median = scales.centre + scales.unit(person) * mean
-        reach = float(ndtri(0.9)) * scales.unit(person) * sqrt(variance + noise**2)
-        return median, median - reach, median + reach
+        scale, habits = belief.posterior.scales.of(person), belief.hyperparameters.habits_of(person)
+        reach = SDS_TO_80 * sqrt(variance + habits.rating_noise**2)
+        return scale.restore(mean), scale.restore(mean - reach), scale.restore(mean + reach)
 
     def standings(
         self, criterion: str, person: str | None = None, among: Iterable[str] | None = None
@@ -198,6 +210,82 @@ class Ranker:
     def certainty(self, criterion: str) -> float:
         """The expected share of pairs that the group's ranking has in the right order."""
         return summaries.certainty(self.belief(), criterion)
+
+    def recommend(
+        self,
+        person: str,
+        criterion: str,
+        among: Iterable[str] | None = None,
+        *,
+        most: int = 5,
+        fewest: int = 1,
+    ) -> list[recommending.Recommendation]:
+        """What the person is not known to have tried and will probably like, the surest first.
+
+        Here and below, nothing is counted or compared over fewer than `fewest` people.
+        """
+        items = self._layout.listed(among)
+        return recommending.recommend(
+            self.belief(), self.attributes, person, criterion, items, most, fewest
+        )
+
+    def pick(
+        self,
+        people: Iterable[str],
+        criterion: str,
+        among: Iterable[str] | None = None,
+        *,
+        new: bool = False,
+        most: int = 2,
+        fewest: int = 1,
+    ) -> list[picking.Choice]:
+        """The best choices for these people together. If `new`, at most half have tried each."""
+        party, items = sorted(set(people)), self._layout.listed(among)
+        return picking.pick(self.belief(), party, criterion, items, most, new, fewest)
+
+    def twins(
+        self, person: str, criterion: str | None = None, among: Iterable[str] | None = None
+    ) -> list[likeness.Twin]:
+        """The people, or those of `among`, by how like this person's their taste is."""
+        others = self.people if among is None else among
+        return likeness.twins(self.belief(), person, self._criteria(criterion), others)
+
+    def similar(
+        self, criterion: str, item: str, *, most: int = 5, fewest: int = 1
+    ) -> list[likeness.Similar]:
+        """Items liked by the same people; failing that, tried by them, or described alike."""
+        return likeness.similar(self.belief(), criterion, self._layout.item(item), most, fewest)
+
+    def popular(self, since: Time = None) -> list[popularity.Popular]:
+        """Items by how many have tried them, or have first spoken of them since some time."""
+        live, start = self._live, _seconds(since)
+        if start is None:
+            return popularity.popular(self._layout, live.tried.counts())
+        counts = popularity.newly_tried(self._layout, live.observations, self._marked_at, start)
+        return popularity.popular(self._layout, counts)
+
+    def drivers(self, criterion: str) -> list[drivers.Driver]:
+        """How much each attribute matters to the group's scores, and which way."""
+        return drivers.drivers(self.belief(), self.attributes, criterion)
+
+    def cross_validate(
+        self, criterion: str, folds: int = 10, refit: bool = False
+    ) -> validation.Validation:
+        """Each rating as predicted without it. This ranker's hyperparameters have seen them all,
+        so each fold has the defaults, or with `refit` learns its own."""
+        self._layout.criterion(criterion)
+
+        def learn(shown: Snapshot) -> Ranker:
+            ranker = Ranker(self.items, self.criteria, self.attributes, self._seed)
+            for answer in shown.answers:
+                ranker.record(*answer)
+            for rating in shown.ratings:
+                ranker.rate(*rating)
+            if refit:
+                ranker.refit()
+            return ranker
+
+        return validation.cross_validate(self.snapshot(), criterion, folds, learn)
 
     def belief(self) -> Belief:
         """The posterior itself, good until the next write."""

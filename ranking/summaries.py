@@ -11,7 +11,7 @@ from ranking.belief import Belief
 from ranking.gaussian import block, difference_variance
 
 Z95 = 1.959964
-NEW_TIER = 0.9  # a tier ends where its first item is this surely above the next
+NEW_TIER = 0.9  # a tier ends before its first item is this surely above the next
 CONTENDERS = 100
 DRAWS = 2000
 CLEAR, LEANING = 0.95, 0.75
@@ -128,12 +128,21 @@ def certainty(belief: Belief, criterion: str) -> float:
 
 
 def _tiers(order: Indices, mean: Vector, covariance: Matrix) -> list[int]:
-    tiers, tier, head = [], 0, order[0]
-    for k in order:
-        variance = covariance[head, head] + covariance[k, k] - 2 * covariance[head, k]
-        if k != head and ndtr((mean[head] - mean[k]) / np.sqrt(variance)) >= NEW_TIER:
-            tier, head = tier + 1, k
-        tiers.append(tier)
+    tiers: list[int] = []
+    own = np.diag(covariance)
+    while (start := len(tiers)) < len(order):
+        head, rest = order[start], order[start + 1 :]
+        sd = np.sqrt(own[head] + own[rest] - 2 * covariance[head, rest])
+        below = np.flatnonzero(ndtr((mean[head] - mean[rest]) / sd) >= NEW_TIER)
+        size = len(order) - start
+        if len(below):
+            # Cut at the widest gap near there, so as not to part two items that are level.
+            longest = int(below[0]) + 1
+            shortest = longest // 2 + 1
+            size = shortest + int(
+                np.diff(mean[order[start + shortest - 1 : start + longest + 1]]).argmin()
+            )
+        tiers += [tiers[-1] + 1 if tiers else 0] * size
     return tiers
 
 

@@ -36,6 +36,11 @@ class Tried:
         """How many are known to have tried each item."""
         return (self._said > 0).sum(axis=0)
 
+    def known(self) -> Matrix:
+        """Who is known to have tried what; the people who have tried anything x items."""
+        tried = self._said > 0
+        return tried[tried.any(axis=1)]
+
     def chances(self, people: list[str]) -> Matrix:
         """People x items; exactly 1 or 0 where they have said."""
         if self._chances is None:

@@ -11,14 +11,14 @@ from ranking.features import features
 from ranking.hyperparameters import Habits
 from ranking.observations import Snapshot
 
-SCALARS = ("shared", "shared_explained", "taste_explained", "usual_correlation", "drift")
+SCALARS = ("shared", "shared_explained", "taste_explained", "drift")
 USUAL_HABITS = ("noise", "same", "clear", "rating_noise")
 OWN_HABITS = tuple(habit.name for habit in fields(Habits))
 LEARNED = (
     *SCALARS,
     *USUAL_HABITS,
     *(f"own_{habit}" for habit in OWN_HABITS),
-    *("correlation", "relevance", "loadings", "item_drift"),
+    *("shared_correlation", "taste_correlation", "relevance", "loadings", "item_drift"),
 )
 KEPT_FACTORS = 8
 MOST_LOADING_DRAWS = 400
@@ -34,13 +34,17 @@ def hyperparameters(snapshot: Snapshot, values: Mapping[str, np.ndarray]) -> dic
     def by(names: Any, numbers: Any) -> dict[str, Any]:
         return dict(zip(names, numbers, strict=True))
 
+    def correlation(name: str) -> dict[str, Any]:
+        rows = draws[name].mean(axis=0).tolist()
+        return by(snapshot.criteria, (by(snapshot.criteria, row) for row in rows))
+
     own = {habit: median(f"own_{habit}") for habit in OWN_HABITS}
-    correlation = draws["correlation"].mean(axis=0).tolist()
     blocks = features(snapshot.items, snapshot.attributes).blocks
     relevance = draws["relevance"].mean(axis=0) * sum(block.weight for block in blocks)
     return {name: median(name) for name in SCALARS} | {
         "habits": {habit: median(habit) for habit in USUAL_HABITS},
-        "correlation": by(snapshot.criteria, (by(snapshot.criteria, row) for row in correlation)),
+        "shared_correlation": correlation("shared_correlation"),
+        "taste_correlation": correlation("taste_correlation"),
         "relevance": by((block.name for block in blocks), relevance.tolist()),
         "loadings": by(snapshot.items, _loadings(draws["loadings"][:, :-1]).round(4).tolist()),
         "item_drift": by(snapshot.items, median("item_drift")[:-1]),

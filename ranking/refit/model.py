@@ -9,6 +9,7 @@ from math import log, sqrt
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
+import numpy as np
 import pymc as pm
 import pytensor.tensor as pt
 from scipy.special import logit
@@ -28,12 +29,19 @@ from ranking.refit.sampler import Data
 __all__ = ["GATED", "LEARNED", "build", "hyperparameters", "prepare"]
 
 GATED = (
-    *("shared", "shared_explained", "taste_explained", "factor_share", "usual_correlation"),
+    *(
+        "shared",
+        "shared_explained",
+        "taste_explained",
+        "factor_share",
+    ),
+    *("shared_likeness", "taste_likeness"),
     *("noise", "same", "clear", "rating_noise", "drift"),
 )
 
 DEFAULT = Hyperparameters()
 FACTOR_SHARE = 0.25  # of taste, a priori, that goes together across items
+CRITERION_SDS = np.array([0.6, 0.7, 0.35])  # of the criteria's loadings on three factors
 UPHEAVAL = 100.0  # variance a year: an item that has become another thing within weeks
 
 
@@ -67,22 +75,23 @@ def _size(given: Any, name: str, usual: float, sd: float) -> Any:
     return pm.Deterministic(name, pt.exp(log(usual) + sd * given.learning * _free(name)))
 
 
-def _mixing(given: Any) -> Any:
-    """A square root of the criteria's correlation: one common value, and departures from it."""
-    count = given.criteria
-    usual = _share(given, "usual_correlation", DEFAULT.usual_correlation, 1.0)
-    own = pt.sqrt(1 - usual)
-    root = own * pt.eye(count) + (pt.sqrt(1 + (count - 1) * usual) - own) / count
-    root += given.departure * _free("correlation", count, count)
-    root /= pt.sqrt((root**2).sum(axis=1, keepdims=True))
-    pm.Deterministic("correlation", root @ root.T)
+def _mixing(given: Any, name: str, common: Any) -> Any:
+    """A square root of the criteria's correlation, which is that of a small factor model."""
+    usual = sqrt(DEFAULT.usual_correlation / (1 - DEFAULT.usual_correlation))
+    departure = (common + _free(f"{name}_criteria", given.criteria, len(CRITERION_SDS))) / sqrt(2)
+    loadings = usual * np.eye(1, len(CRITERION_SDS)) + given.learning * CRITERION_SDS * departure
+    loadings *= _size(given, f"{name}_likeness", 1.0, 0.6)
+    root = pt.linalg.cholesky(loadings @ loadings.T + pt.eye(given.criteria))
+    root /= pt.sqrt(1 + (loadings**2).sum(axis=1, keepdims=True))
+    pm.Deterministic(f"{name}_correlation", root @ root.T)
     return root
 
 
 def _scores(given: Any) -> Scores:
     items, features = given.features.shape
     criteria, factors = given.criteria, given.factor_weights.shape[0]
-    mixing = _mixing(given)
+    alike = _free("criteria", criteria, len(CRITERION_SDS))
+    shared_mixing, taste_mixing = _mixing(given, "shared", alike), _mixing(given, "taste", alike)
     shared = _share(given, "shared", DEFAULT.shared, 1.0)
     shared_explained = _share(given, "shared_explained", DEFAULT.shared_explained, 1.2)
     taste_explained = _share(given, "taste_explained", DEFAULT.taste_explained, 1.2)
@@ -102,7 +111,8 @@ def _scores(given: Any) -> Scores:
     common += described @ (
         pt.sqrt(shared * shared_explained) * _free("shared_slopes", features, criteria)
     )
-    group = (common[:-1] @ mixing.T).T
+    common = common @ shared_mixing.T
+    group = common[:-1].T
     pm.Deterministic("group", group - group.mean(axis=1, keepdims=True))
 
     loadings = _free("loadings", items, factors) * pt.sqrt(given.factor_weights)
@@ -116,7 +126,6 @@ def _scores(given: Any) -> Scores:
         pt.sqrt(plain * taste_explained) * _free("taste_slopes", features, columns)
     )
     structured += loadings @ (pt.sqrt(taste) * _free("taste_factors", factors, columns))
-    structured = structured.reshape((items, given.people, criteria)) + common[:, None, :]
     cells = structured.reshape((items * given.people, criteria))[given.cell]
 
     # A cell's own part is Gaussian, so where only one observation touches it, it joins the noise.
@@ -124,7 +133,9 @@ def _scores(given: Any) -> Scores:
     sampled = given.sampled_item.shape[0]
     personal = pt.sqrt(own)[given.sampled_item][:, None] * _free("taste_own", sampled, criteria)
     cells = pt.inc_subtensor(cells[:sampled], personal)
-    return Scores((cells @ mixing.T).ravel(), pt.concatenate([own, [0.0]]))
+    return Scores(
+        (cells @ taste_mixing.T + common[given.cell_item]).ravel(), pt.concatenate([own, [0.0]])
+    )
 
 
 def _habits(given: Any) -> Habits:
@@ -139,7 +150,7 @@ def _habits(given: Any) -> Habits:
     reserve = 0.3 * own("reserve")  # moves both edges
     own_same = same * pt.exp(reserve + 0.25 * own("same"))
     habits = {
-        "noise": _size(given, "noise", usual.noise, 0.4) * pt.exp(0.25 * own("noise")),
+        "noise": _size(given, "noise", usual.noise, 0.3) * pt.exp(0.2 * own("noise")),
         "same": own_same,
         "clear": own_same + (clear - same) * pt.exp(reserve),
         # A heavy tail, which can reach a member who taps at random.

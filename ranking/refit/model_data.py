@@ -4,17 +4,16 @@ A *cell* is one member's view of one item (or of the ratings' anchor), on all cr
 that an observation touches exist, and only those touched twice have variables of their own.
 """
 
-from math import sqrt
-
 import numpy as np
 
 from ranking.features import features
-from ranking.likelihood import YEAR, rating_scales
+from ranking.likelihood import YEAR
 from ranking.observations import WEIGHTS, Snapshot
+from ranking.ratings import RatingScales
 
 MOST_FACTORS = 5
-PEOPLE_A_FACTOR = 4
-DEPARTURE = 0.6
+TASTES_A_FACTOR = 3  # a taste is one member's on one criterion
+FEWEST_TASTES = 8
 RELEVANCE_SD = 1.0
 
 
@@ -48,15 +47,16 @@ def prepare(snapshot: Snapshot, *, taste: bool = True, learn: bool = True) -> di
     times = np.array([row.at for row in answers] + [row.at for row in ratings], float)
     ages = np.fmax(np.fmax.reduce(times, initial=-np.inf) - times, 0) / YEAR
 
-    described, scales = features(snapshot.items, snapshot.attributes), rating_scales(ratings)
-    factors = min(len(people) // PEOPLE_A_FACTOR, MOST_FACTORS) if learn and taste else 0
+    described, scales = features(snapshot.items, snapshot.attributes), RatingScales(ratings)
+    tastes = len(people) * len(criteria)
+    learnable = learn and taste and tastes >= FEWEST_TASTES
+    factors = min(tastes // TASTES_A_FACTOR, MOST_FACTORS) if learnable else 0
     factor_weights = 1 / np.arange(2, factors + 2)
     return {
         "people": np.array(width),
         "criteria": np.array(len(criteria)),
         "taste": np.array(float(taste)),
         "learning": np.array(float(learn)),
-        "departure": np.array(learn * DEPARTURE / sqrt(len(criteria)) * (len(criteria) > 1)),
         "relevance_sd": np.array(learn * RELEVANCE_SD),
         "real": np.append(np.ones(len(items)), 0),  # 0 for the anchor
         "features": np.pad(described.values, ((0, 1), (0, 0))),
@@ -65,6 +65,7 @@ def prepare(snapshot: Snapshot, *, taste: bool = True, learn: bool = True) -> di
         "block_weights": np.array([block.weight for block in described.blocks], float),
         "factor_weights": factor_weights / factor_weights.sum(),
         "cell": cells[order],
+        "cell_item": cells[order] // width,
         "sampled_item": cells[touches > 1] // width,
         "answers": rows[:, : len(answers)],
         "answer_age": ages[: len(answers)],

@@ -1,33 +1,22 @@
-"""Compile a PyMC model once, with symbolic shapes, and sample any board's data with nutpie.
+"""Sample any board's data with nutpie, from a model that was compiled once.
 
 `nutpie.compile_pymc_model` fixes the parameters' shapes, so each new number of items would cost
-a compilation. Here the parameters and the data are all arguments of one Numba function, which
-PyTensor keeps on disk. A model is a function from data to a `pm.Model` in which
-
-- every input is a `pm.Data`, and every size is symbolic;
-- transforms keep their variable's shape (so no LKJ, Dirichlet or ZeroSumNormal);
-- the origin of the unconstrained space is a sensible place to start.
+a compilation. Here the parameters and the data are all arguments of one Numba function.
 """
 
 import threading
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import count
 from math import prod
-from typing import Any
 
 import numpy as np
 import nutpie
-import pymc as pm
-import pytensor
-import pytensor.tensor as pt
 from nutpie.compiled_pyfunc import from_pyfunc
-from pytensor.compile.mode import Mode, get_mode
-from pytensor.graph import graph_replace, rewrite_graph
 
-Data = Mapping[str, Any]
-Build = Callable[[Data], pm.Model]
+from ranking.refit import compiler
+from ranking.refit.compiler import Build, Data
 
 STATS = ("diverging", "energy", "n_steps")
 POLL_SECONDS = 0.2
@@ -44,31 +33,11 @@ class Effort:
 class Sampler:
     """A model's density, gradient and named quantities as machine code, for data of any size."""
 
-    def __init__(self, model: pm.Model) -> None:
-        inputs = {shared: shared.type(shared.name) for shared in model.data_vars}
-        self.inputs = list(inputs.values())
-        arguments = [*model.value_vars, *self.inputs]
-
-        def unbound(outputs: list[Any]) -> Any:
-            return graph_replace(outputs, inputs, strict=False)
-
-        logp = rewrite_graph(
-            unbound([model.logp()])[0],
-            include=["canonicalize", "stabilize", "local_remove_check_parameter"],
-        )
-        slopes = pytensor.grad(logp, model.value_vars, disconnected_inputs="ignore")
-        self.density = _machine_code(arguments, [logp, pt.concatenate([s.ravel() for s in slopes])])
-
-        named = [*model.free_RVs, *model.deterministics]
-        self.names = [variable.name for variable in named]
-        self.quantities = _machine_code(arguments, unbound(model.replace_rvs_by_values(named)))
-
-        self.shapes = pytensor.function(
-            self.inputs,
-            unbound([model.values_to_rvs[value].shape for value in model.value_vars]),
-            mode=Mode("py", "fast_compile"),
-            on_unused_input="ignore",
-        )
+    def __init__(self, functions: compiler.Functions) -> None:
+        self.inputs, self.names, self.shapes = functions.inputs, functions.names, functions.shapes
+        # Numba's functions themselves: PyTensor's wrapper would check every argument every time.
+        self.density = functions.density.vm.jit_fn
+        self.quantities = functions.quantities.vm.jit_fn
 
     def bind(self, data: Data) -> "Posterior":
         return Posterior(self, data)
@@ -145,7 +114,7 @@ class Posterior:
 
     def __init__(self, sampler: Sampler, data: Data) -> None:
         self.sampler = sampler
-        inputs = [np.array(data[i.name], dtype=i.dtype, order="C") for i in sampler.inputs]
+        inputs = [np.array(data[name], kind, order="C") for name, kind in sampler.inputs.items()]
         shapes = sampler.shapes(*inputs)
         ends = np.cumsum([prod(shape) for shape in shapes])
         self.size = int(ends[-1])
@@ -198,22 +167,9 @@ def compiled(build: Build, example: Data) -> Sampler:
     """The sampler for a model, built once a process. Only `example`'s types and ranks matter."""
     with _compiling:
         if build not in _samplers:
-            # PyTensor would otherwise start a C compiler just to fold constants.
-            with pytensor.config.change_flags(cxx=""):
-                posterior = Sampler(build(example)).bind(example)
+            posterior = Sampler(compiler.functions(build, example)).bind(example)
             # Numba compiles on the first call, which should not count against a fit's time.
             posterior.density(np.zeros(posterior.size))
             posterior.quantities(np.zeros(posterior.size))
             _samplers[build] = posterior.sampler
     return _samplers[build]
-
-
-def _machine_code(arguments: list[Any], outputs: list[Any]) -> Callable[..., Any]:
-    """The Numba function itself: PyTensor's wrapper would check every argument on every call."""
-    function = pytensor.function(
-        arguments,
-        outputs,
-        mode=get_mode("NUMBA").including("local_remove_check_parameter"),
-        on_unused_input="ignore",
-    )
-    return function.vm.jit_fn
