@@ -4,6 +4,7 @@ from storage.models.base import Base
 from storage.models.boards import Attachment, Board, Criterion, Import, Item, Member
 from storage.models.conversation import (
     Draft,
+    Guest,
     InboxEntry,
     InboxState,
     Outcome,
@@ -26,6 +27,7 @@ __all__ = [
     "Draft",
     "Fit",
     "Group",
+    "Guest",
     "Import",
     "InboxEntry",
     "InboxState",

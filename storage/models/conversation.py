@@ -4,10 +4,10 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import BigInteger, UniqueConstraint
+from sqlalchemy import BigInteger, PrimaryKeyConstraint, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
-from storage.models.base import FRESH_IDS, Numbered, mention_of, part_of
+from storage.models.base import FRESH_IDS, Base, Numbered, mention_of, part_of
 
 
 class Round(Numbered):
@@ -56,6 +56,17 @@ class Draft(Numbered):
     kind: Mapped[str]
     content: Mapped[dict[str, Any]]
     created_at: Mapped[datetime]
+
+
+class Guest(Base):
+    """A member who is in for an outing, which is a draft."""
+
+    __tablename__ = "guests"
+
+    draft_id: Mapped[int] = part_of("drafts", index=False)
+    member_id: Mapped[int] = part_of("members")
+
+    __table_args__ = (PrimaryKeyConstraint("draft_id", "member_id"),)
 
 
 class Prompt(Numbered):

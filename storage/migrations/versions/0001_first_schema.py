@@ -236,6 +236,19 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("board_id", name=op.f("pk_refits")),
     )
     op.create_table(
+        "guests",
+        sa.Column("draft_id", sa.Integer(), nullable=False),
+        sa.Column("member_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["draft_id"], ["drafts.id"], name=op.f("fk_guests_draft_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["member_id"], ["members.id"], name=op.f("fk_guests_member_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("draft_id", "member_id", name=op.f("pk_guests")),
+    )
+    op.create_index(op.f("ix_guests_member_id"), "guests", ["member_id"], unique=False)
+    op.create_table(
         "imports",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("board_id", sa.Integer(), nullable=False),
