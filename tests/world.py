@@ -151,7 +151,7 @@ def is_card(message):
 
 def pair_on(card):
     """The two names on a card, without the attribute that may follow each."""
-    line = next(line for line in card.html.splitlines() if "</b>" in line and "  or  " in line)
+    line = card.html.split("\n\n")[1]
     return tuple(
         html.unescape(re.sub("<.*?>", "", name)) for name in re.findall("<b>(.*?)</b>", line)
     )

@@ -21,15 +21,15 @@ class Access(Enum):
 
 class Section(Enum):
     ANSWER = "Answer"
-    RESULTS = "See the results"
+    RESULTS = "Results"
     DECIDE = "Decide"
-    KEEP = "Keep the board"
+    KEEP = "Board"
     YOU = "You"
 
 
 @dataclass(frozen=True)
 class Help:
-    """A command's line in /help, and its button under More (none without a label)."""
+    """A command's line in /help, and its button in the menu (none without a label)."""
 
     section: Section
     label: str

@@ -23,7 +23,7 @@ _COMMA_OUTSIDE_BRACKETS = re.compile(r"(?:(?<!\d),|,(?!\d{3}\b)|[，、،])(?![^
 
 
 @on_command(
-    "add", Access.MEMBER, Help(Section.KEEP, "➕ Add", "add items, one on each line", "A, B")
+    "add", Access.MEMBER, Help(Section.KEEP, "➕ Add", "add items, or paste a list", "A, B")
 )
 def add(chat: Chat, words: str) -> None:
     if words:
@@ -38,32 +38,35 @@ def add_typed(chat: Chat, text: str, is_first_list: int = 0) -> None:
     if not listed:
         raise Mistake("I found no names in that. Send one on each line.")
     may_be_cut = len(text) > MAY_BE_CUT
-    result = _add(chat, listed, listed[-1].name if may_be_cut else None)
+    # In private the rest of a long paste follows by itself; in a group it never reaches the bot.
+    stopped_at = listed[-1].name if may_be_cut and chat.group else None
+    card_follows = bool(is_first_list) and not (may_be_cut or chat.group)
+    result = _add(chat, listed, stopped_at, card_follows)
     if may_be_cut and not chat.group:
         chat.expect("add", life=REST_ARRIVES_WITHIN)
-    elif is_first_list and result.total > 1 and not chat.group:
+    elif card_follows and result.total > 1:
         chat.say(cards.step(chat.board, rounds.start(chat.work, chat.member)))
 
 
-def _add(chat: Chat, listed: Sequence[ListedItem], last_before_cut: str | None = None) -> Addition:
-    parts = _COMMA_OUTSIDE_BRACKETS.split(listed[0].name)
-    is_split = len(listed) == 1 and not listed[0].link and sum(bool(p.strip()) for p in parts) > 1
-    is_split = is_split and not items.is_present(chat.work, chat.board.id, listed[0].name)
-    result = items.add(
-        chat.work, chat.board.id, [ListedItem(part) for part in parts] if is_split else listed
-    )
-    whole = {"name": listed[0].name, "parts": [item.id for item in result.added]}
-    _summarise(chat, result, chat.keep("whole", whole) if is_split else 0, last_before_cut)
-    return result
-
-
-def _summarise(
-    chat: Chat, result: Addition, whole_id: int = 0, last_before_cut: str | None = None
-) -> None:
+def _add(
+    chat: Chat,
+    listed: Sequence[ListedItem],
+    stopped_at: str | None = None,
+    card_follows: bool = False,
+    as_typed: bool = False,
+) -> Addition:
+    """`as_typed` is for second thoughts: no splitting at commas, and no doubts about repeats."""
+    work, board, whole = chat.work, chat.board, listed[0]
+    parts = [ListedItem(part) for part in _COMMA_OUTSIDE_BRACKETS.split(whole.name) if part.strip()]
+    is_split = len(listed) == 1 and len(parts) > 1 and not (as_typed or whole.link)
+    is_split = is_split and not items.is_present(work, board.id, whole.name)
+    result = items.add(work, board.id, parts if is_split else listed, even_if_alike=as_typed)
+    split = {"name": whole.name, "parts": [item.id for item in result.added]}
     alike = [[entry.name, entry.link] for entry, _ in result.lookalikes]
+    whole_id = chat.keep("whole", split) if is_split else 0
     alike_id = chat.keep("alike", {"listed": alike}) if alike else 0
-    stopped_at = last_before_cut if chat.group else None  # in private the rest follows by itself
-    chat.show(views.addition(chat.board, result, whole_id, alike_id, stopped_at))
+    chat.show(views.addition(board, result, whole_id, alike_id, stopped_at, card_follows))
+    return result
 
 
 def _take(chat: Chat, kind: str, draft_id: int) -> dict[str, Any]:
@@ -76,13 +79,13 @@ def _take(chat: Chat, kind: str, draft_id: int) -> dict[str, Any]:
 def keep_as_one_name(chat: Chat, draft_id: int) -> None:
     whole = _take(chat, "whole", draft_id)
     items.take_back(chat.work, chat.board.id, whole["parts"])
-    _summarise(chat, items.add(chat.work, chat.board.id, [ListedItem(whole["name"])]))
+    _add(chat, [ListedItem(whole["name"])], as_typed=True)
 
 
 @on_button("add_alike", Access.MEMBER)
 def add_lookalikes(chat: Chat, draft_id: int) -> None:
     listed = [ListedItem(name, link) for name, link in _take(chat, "alike", draft_id)["listed"]]
-    _summarise(chat, items.add(chat.work, chat.board.id, listed, even_if_alike=True))
+    _add(chat, listed, as_typed=True)
 
 
 @on_received("text", Access.MEMBER)

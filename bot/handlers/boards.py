@@ -80,7 +80,7 @@ def switch(chat: Chat) -> None:
         chat.show(welcome.group_home(chat.board))
     else:
         membership.make_current(chat.work, chat.member)
-        chat.show(welcome.home(chat.board, "Commands are now about this board."))
+        chat.show(welcome.home(chat.board, "This is now your current board."))
 
 
 @on_command(

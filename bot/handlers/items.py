@@ -57,7 +57,7 @@ def _ask(chat: Chat, item: Item, question: str, name: str) -> None:
 @on_button("rename_item", Access.MEMBER)
 def ask_for_name(chat: Chat, item_id: int) -> None:
     item = _item(chat, item_id)
-    _ask(chat, item, f"Send the new name for {text.name(item.name)}.", "rename_item")
+    _ask(chat, item, f"Send the new name for <b>{text.name(item.name)}</b>.", "rename_item")
 
 
 @on_typed("rename_item", Access.MEMBER)
@@ -107,7 +107,7 @@ def choose_heir(chat: Chat, item_id: int, heir_id: int = 0, page: int = 0) -> No
         others = [
             each for each in boards.items(chat.work.session, chat.board.id) if each is not item
         ]
-        question = f"Merge {text.name(item.name)} into which item?"
+        question = f"Merge <b>{text.name(item.name)}</b> into which item?"
         chat.show(pickers.items(chat.board, question, others, page, "merge", item.id))
 
 

@@ -3,7 +3,7 @@
 from bot import timetable
 from bot.chat.context import Chat
 from bot.chat.routes import Access, Help, Section, on_button, on_command, on_typed
-from bot.errors import Gone, Mistake
+from bot.errors import Gone, Mistake, NoBoard
 from bot.timetable import USUAL_TIME, Timetable
 from bot.usecases import reminders
 from bot.views import reminders as views
@@ -13,6 +13,8 @@ from storage.models import EVERY_DAY, Reminder
 def _reminder(chat: Chat, is_digest: int) -> Reminder:
     if chat.group:
         return reminders.of_group(chat.work, chat.group, bool(is_digest))
+    if not chat.boards():
+        raise NoBoard
     if is_digest:
         raise Mistake("The weekly digest is for groups. Send /digest in one that has a board.")
     return reminders.of_person(chat.work, chat.person)
@@ -25,7 +27,7 @@ def _board_id(chat: Chat) -> int:
 @on_command(
     "remind",
     Access.CHAT,
-    Help(Section.YOU, "⏰ Reminders", "when I send a question", "[days time zone]"),
+    Help(Section.YOU, "⏰ Reminders", "when I send a question", "weekdays 18:00"),
 )
 def remind(chat: Chat, words: str) -> None:
     _typed(chat, words, is_digest=False)

@@ -7,7 +7,7 @@ from bot.chat.context import Chat
 from bot.chat.routes import BUTTONS, COMMANDS, Access, Help, Section, on_button, on_command
 from bot.errors import Gone, NotAllowed
 from bot.handlers import boards, claims
-from bot.usecases import membership, rounds
+from bot.usecases import membership, people, rounds
 from bot.views import welcome
 
 _GO = re.compile(r"go-([a-z]+)-(\d{1,9})")  # a bare command, on a board
@@ -76,21 +76,31 @@ def home(chat: Chat) -> None:
     chat.show(welcome.group_home(chat.board) if chat.group else welcome.home(chat.board))
 
 
-@on_command("help", Access.PUBLIC, Help(Section.YOU, "❓ Help", "this list"))
+@on_command("help", Access.PUBLIC, Help(Section.YOU, "❓ Help", "all the commands"))
 def manual(chat: Chat, words: str) -> None:
-    suffix = f"@{chat.bot.username}" if chat.group else ""
-    chat.show(welcome.manual(_described(chat), suffix))
+    is_stranger = not (chat.group or people.may_create_boards(chat.work, chat.person))
+    chat.show(welcome.manual(_described(chat), _suffix(chat), is_stranger))
 
 
 @on_button("menu", Access.VIEWER)
-def menu(chat: Chat) -> None:
-    chat.show(welcome.menu(chat.board, _described(chat)))
+@on_button("help", Access.PUBLIC)  # the same, before there is a board
+def menu(chat: Chat, position: int = 0) -> None:
+    sections = list(Section)
+    chat.show(
+        welcome.menu(
+            chat.granted_board, _described(chat), sections[position % len(sections)], _suffix(chat)
+        )
+    )
 
 
-def _described(chat: Chat) -> list[tuple[str, Help]]:
+def _suffix(chat: Chat) -> str:
+    return f"@{chat.bot.username}" if chat.group else ""
+
+
+def _described(chat: Chat) -> dict[str, Help]:
     """The commands that make sense in this kind of chat."""
-    return [
-        (name, route.help)
+    return {
+        name: route.help
         for name, route in COMMANDS.items()
         if route.help and not (route.private if chat.group else route.help.for_groups)
-    ]
+    }

@@ -15,6 +15,8 @@ from storage.models import Answer, Criterion, Item, Member
 if TYPE_CHECKING:
     from ranking import Duel, Standing
 
+WIDE_SPLIT = 0.6  # of the widest; with enough answers tastes demonstrably differ on everything
+
 # Below, `viewer` is the member who is looking in private, or None where others can see.
 
 
@@ -77,7 +79,8 @@ def divisive(work: Work, criterion: Criterion, most: int) -> list[Item] | None:
         if not privacy.enough(len(ranker.people)):
             return None
         splits = ranker.divisive(str(criterion.id))
-    ids = [int(split.item) for split in splits if privacy.enough(split.contributors)][:most]
+    splits = [split for split in splits if privacy.enough(split.contributors)][:most]
+    ids = [int(split.item) for split in splits if split.spread >= WIDE_SPLIT * splits[0].spread]
     named = boards.items_by_id(work.session, ids)
     return [named[item] for item in ids]
 

@@ -90,7 +90,7 @@ def _select_one(items: list[Item], typed: str) -> Selection:
 
 
 def _with_value(items: list[Item], attribute: str | None, typed: str) -> Selection:
-    value = names.find(typed, {each: each for each in _values(items, attribute)}, "attribute value")
+    value = names.find(typed, {each: each for each in _values(items, attribute)}, "filter")
     kept = [item for item in items if _key(value) in map(_key, _values([item], attribute))]
     return Selection(f"{attribute}={value}" if attribute else value, kept)
 

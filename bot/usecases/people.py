@@ -7,6 +7,8 @@ from bot.errors import NotAllowed
 from bot.usecases.work import Work
 from storage.models import Member, Owner, Person
 
+ASK_FOR_INVITE = "This bot is for a circle of friends. Ask one of them for an invite link."
+
 _BY_TELEGRAM_ID = select(Person).where(Person.telegram_id == bindparam("telegram_id"))
 
 
@@ -44,4 +46,4 @@ def may_create_boards(work: Work, person: Person) -> bool:
 
 def require_may_create_boards(work: Work, person: Person) -> None:
     if not may_create_boards(work, person):
-        raise NotAllowed("This bot is for a circle of friends. Ask one of them for an invite link.")
+        raise NotAllowed(ASK_FOR_INVITE)

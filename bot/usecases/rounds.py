@@ -13,7 +13,7 @@ from bot.usecases.answers import Pair, Response
 from bot.usecases.payoffs import Payoff
 from bot.usecases.work import Work
 from storage import boards, observations
-from storage.models import Criterion, Item, Member, Outcome, Question, Round
+from storage.models import Criterion, Item, Member, Outcome, Question, Round, TriedMark
 
 if TYPE_CHECKING:
     import ranking
@@ -119,7 +119,7 @@ def current(work: Work, member: Member, round_: Round) -> Step:
     settled = [question for question in asked if question.outcome in _SETTLED]
     recent = work.session.scalars(_RECENT, {"member": member.id}).all()
     undoable = recent[0] if recent else None
-    often = sum(each.outcome == Outcome.NOT_TRIED for each in recent) >= NOT_TRIED_OFTEN
+    often = _keeps_tapping_not_tried(work, member, recent)
     question = next((each for each in asked if each.outcome is None), None)
     if question and not _answerable(work, question):
         question.outcome, question = Outcome.DROPPED, None
@@ -128,6 +128,15 @@ def current(work: Work, member: Member, round_: Round) -> Step:
     if question is None:
         return payoffs.of_round(work, member, round_, settled, undoable, often)
     return Card(round_, question, Pair.of(work, question), len(settled) + 1, undoable, often)
+
+
+def _keeps_tapping_not_tried(work: Work, member: Member, recent: Sequence[Question]) -> bool:
+    """Since they last used the checklist."""
+    wasted = [each.id for each in recent if each.outcome == Outcome.NOT_TRIED]
+    if len(wasted) < NOT_TRIED_OFTEN:
+        return False
+    marks = select(TriedMark.question_id).where(TriedMark.member_id == member.id)
+    return all(work.session.scalars(marks.order_by(TriedMark.id.desc()).limit(NOT_TRIED_OFTEN)))
 
 
 def _answerable(work: Work, question: Question) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from bot.views import text
-from bot.views.screen import Button, Screen, button, grid, last_page, more, pager
+from bot.views.screen import Button, Screen, button, danger, grid, last_page, more, pager
 from storage.models import Board, Member
 
 PAGE = 12
@@ -23,8 +23,8 @@ def switcher(boards: Sequence[Board], page: int, in_group: bool) -> Screen:
         button("✂️ Detach it", "detach", current.id),
     ]
     return Screen(
-        f"Commands here are about {text.heading(current)}."
-        + " Tap another to switch." * bool(others),
+        f"The current board is {text.heading(current)}."
+        + (" Tap another to switch." if others else " It is the only one here so far."),
         [
             *grid((button(label, "switch", board.id) for label, board in shown), 2),
             pager(page, len(others), PAGE, "boards", 0),
@@ -124,7 +124,7 @@ def member(board: Board, shown: Member, is_self: bool) -> Screen:
 
 def confirm(board: Board, question: str, label: str, name: str, *args: int) -> Screen:
     """For a route whose last number says that they are sure."""
-    yes = button(label, name, board.id, *args, True)
+    yes = danger(label, name, board.id, *args, True)
     return Screen(
         f"{text.heading(board)}\n{question}", [[button("Cancel", "/board", board.id), yes]]
     )

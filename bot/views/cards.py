@@ -11,14 +11,14 @@ from bot.views import text, welcome
 from bot.views.screen import Button, Screen, button, more
 from storage.models import Board, Item
 
-LEGEND = "<i>👍👍 clearly better · 👍 a bit better</i>"
+LEGEND = "👍👍 <i>clearly better</i>   👍 <i>a bit better</i>"
 MEDALS = "🥇🥈🥉"
 
 Key = Callable[[str, Response], Button]
 
 
 def answer_keys(pair: Pair, key: Key) -> list[list[Button]]:
-    first, last = text.fit_apart([pair.first.name, pair.last.name], text.HALF_BUTTON - 4)
+    first, last = text.fit_apart([pair.first.name, pair.last.name], text.HALF_BUTTON - 5)
     return [
         [key(f"👍👍 {first}", Response.FIRST_CLEARLY), key(f"👍👍 {last}", Response.LAST_CLEARLY)],
         [key(f"👍 {first}", Response.FIRST_A_BIT), key(f"👍 {last}", Response.LAST_A_BIT)],
@@ -27,7 +27,7 @@ def answer_keys(pair: Pair, key: Key) -> list[list[Button]]:
 
 
 def _all_keys(pair: Pair, key: Key) -> list[list[Button]]:
-    first, last = text.fit_apart([pair.first.name, pair.last.name], text.HALF_BUTTON - 8)
+    first, last = text.fit_apart([pair.first.name, pair.last.name], text.HALF_BUTTON - 9)
     not_tried = [
         key(f"Not tried: {first}", Response.FIRST_NOT_TRIED),
         key(f"Not tried: {last}", Response.LAST_NOT_TRIED),
@@ -37,7 +37,7 @@ def _all_keys(pair: Pair, key: Key) -> list[list[Button]]:
 
 def question(pair: Pair) -> str:
     wording = text.name(criteria.wording(pair.criterion), 300)
-    return f"{wording}\n\n{_contender(pair.first)}  or  {_contender(pair.last)}\n\n{LEGEND}"
+    return f"{wording}\n\n{_contender(pair.first)}\nor {_contender(pair.last)}\n\n{LEGEND}"
 
 
 def _contender(item: Item) -> str:

@@ -21,9 +21,9 @@ def versus(board: Board, result: Versus, criteria: Sequence[Criterion]) -> Scree
     first, last = text.name(pair.first.name), text.name(pair.last.name)
     ahead = first if duel.chance >= 0.5 else last
     verdict = {
-        "clear": f"The group prefers <b>{ahead}</b>.",
-        "leaning": f"The group leans towards <b>{ahead}</b>.",
-        "disagree": "<b>You disagree:</b> some prefer one, some the other.",
+        "clear": "<b>The group has a clear favourite.</b>",
+        "leaning": "<b>The group leans one way.</b>",
+        "disagree": "<b>The group is split:</b> some prefer one, some the other.",
         "alike": "<b>They are about as good</b> as each other.",
         "unknown": "<b>We don't know yet:</b> there are too few answers to tell.",
     }[duel.verdict]
@@ -32,10 +32,10 @@ def versus(board: Board, result: Versus, criteria: Sequence[Criterion]) -> Scree
         evidence = f"Head to head: {for_first} for {first}, {for_last} for {last}"
         evidence += f", {for_neither} about the same." if for_neither else "."
     else:
-        evidence = "Few or none have compared these two, so I go by how each did against others."
-    own = "Your own answer:"
+        evidence = "I go by all the answers together: fewer than three people compared just these."
+    own = "What do you think?"
     if result.own_weight is not None:
-        own = f"You said: {cards.verdict(pair, result.own_weight, text.name)}. To change it:"
+        own = f"You said: {cards.verdict(pair, result.own_weight, text.name)}. Tap to change it."
 
     def key(label: str, response: Response) -> Button:
         return button(label, "vs_answer", board.id, *ids, response)
@@ -43,9 +43,9 @@ def versus(board: Board, result: Versus, criteria: Sequence[Criterion]) -> Scree
     return Screen(
         text.lines(
             text.heading(board, pair.criterion),
-            f"{text.item(pair.first)}  vs  {text.item(pair.last)}\n",
+            f"{text.item(pair.first)}\nvs {text.item(pair.last)}\n",
             verdict,
-            f"Chance that the group prefers {first}: {text.percent(duel.chance)}.",
+            f"Chance that it prefers {ahead}: {text.percent(max(duel.chance, 1 - duel.chance))}.",
             f"{evidence}\n",
             own,
             cards.LEGEND,
@@ -66,11 +66,12 @@ def densities(board: Board, result: Versus) -> tuple[Drawing, Screen]:
         (pair.first.name, duel.a_mean, duel.a_sd),
         (pair.last.name, duel.b_mean, duel.b_sd),
     )
-    caption = "Where the group's score for each may lie. The wider the hill, the less sure I am."
-    return drawing, Screen(f"{text.heading(board, pair.criterion)}\n{caption}")
+    return drawing, Screen(text.heading(board, pair.criterion))
 
 
-def item(board: Board, shown: Item, records: Sequence[Record], extra: str | None = None) -> Screen:
+def item(
+    board: Board, shown: Item, records: Sequence[Record], extra: str | None, may_rate: bool
+) -> Screen:
     details = [
         f"{text.name(name, 24)}: {text.name(filters.shown(value), 40)}"
         for name, value in list(shown.attributes.items())[:ATTRIBUTES_SHOWN]
@@ -80,17 +81,20 @@ def item(board: Board, shown: Item, records: Sequence[Record], extra: str | None
     if records and privacy.enough(records[0].standing.tried_by):
         details.append(tried_by(records[0].standing.tried_by).capitalize())
     state = "Archived: not asked about or ranked." if shown.is_archived else None
-    about = text.lines(text.heading(board), f"<b>{text.item(shown, 300)}</b>", state, *details)
+    about = text.lines(f"{text.heading(board)} · <b>{text.item(shown, 300)}</b>", state, *details)
+    about += "\n\nIn the group's rankings:" * bool(records)
     room = 28 if len(records) > 6 else 40
     actions = [
         button("⚖️ Compare", "vs", board.id, 0, shown.id),
         button("📍 Place it", "place", board.id, 0, shown.id),
+        button("🔎 Similar", "similar", board.id, 0, shown.id),
+        *[button("⭐ Rate", "rate", board.id, 0, shown.id)] * may_rate,
     ]
     return Screen(
         "\n\n".join(filter(None, [about, *(_record(each, room) for each in records), extra])),
         [
             [Button("🔗 Open its link", url=shown.link)] if shown.link else [],
-            [] if shown.is_archived else actions,
+            *([] if shown.is_archived else grid(actions, 3)),
             [button("✏️ Edit", "edit_item", board.id, shown.id), more(board.id)],
         ],
     )
@@ -101,7 +105,7 @@ def _record(record: Record, room: int) -> str:
     guess = " · <i>a guess</i>" if record.standing.guess else ""
     sides = ("You put it over", "You put it under") if record.is_own else ("Beat", "Lost to")
     return text.lines(
-        f"<b>{criterion}</b>: {text.ordinal(record.rank)} of {record.of} for the group{guess}",
+        f"<b>{criterion}</b>: {text.ordinal(record.rank)} of {record.of}{guess}",
         *(
             f"{label}: {text.listing([other.name for other in others], width=room)}"
             for label, others in zip(sides, (record.beat, record.lost_to), strict=True)
@@ -119,7 +123,7 @@ def divisive(
         body = "No clear splits so far: you agree, or there are too few answers to tell."
     else:
         rows = [f"{rank}. {text.item(each)}" for rank, each in enumerate(items, start=1)]
-        body = text.lines("Some of you rate these far higher than others do:\n", *rows)
+        body = text.lines("Where your tastes differ, the widest split first:\n", *rows)
     return Screen(
         f"{text.heading(board, criterion)}\n{body}",
         [*criterion_buttons(criteria, criterion, "divisive"), [more(board.id)]],
@@ -131,9 +135,10 @@ def progress(board: Board, state: Progress) -> Screen:
     counts += [text.count(state.answers, "answer")] if state.answers is not None else []
     bars = []
     for criterion, certainty in state.certainty:
-        filled = round(BAR * (2 * certainty - 1))  # a coin puts half the pairs right
+        settled = 2 * certainty - 1  # a coin puts half the pairs right
+        filled = round(BAR * settled)
         label = text.name(text.criterion_label(criterion), 30)
-        bars.append(f"{'▰' * filled}{'▱' * (BAR - filled)} {label}: {text.percent(certainty)}")
+        bars.append(f"{'▰' * filled}{'▱' * (BAR - filled)} {label}: {text.percent(settled)}")
     first = state.certainty[0][0]
     return Screen(
         text.lines(
@@ -142,7 +147,7 @@ def progress(board: Board, state: Progress) -> Screen:
             None
             if state.own_answers is None
             else f"You gave {text.count(state.own_answers, 'answer')}.",
-            "\nPairs that I expect to have in the right order (a coin gets 50%):",
+            "\nHow settled each ranking is:",
             *bars,
             "\nMore answers will still sharpen the ranking."
             if state.worth_more

@@ -6,7 +6,7 @@ from bot.usecases import criteria as criteria_cases
 from bot.usecases import filters
 from bot.usecases.items import Addition
 from bot.views import text
-from bot.views.screen import Button, Screen, button, grid, more
+from bot.views.screen import Button, Screen, button, danger, grid, more
 from storage.models import Board, Criterion, Item
 
 
@@ -22,13 +22,18 @@ def ask_for_items(board: Board, is_new: bool) -> Screen:
 def offer_to_add(board: Board, names: Sequence[str], draft_id: int) -> Screen:
     label = "➕ Add it" if len(names) == 1 else f"➕ Add these {len(names)}"
     return Screen(
-        f"{text.heading(board)}\nShall I add {text.listing(names)} to this board?",
+        f"{text.heading(board)}\nShall I add <b>{text.listing(names)}</b> to this board?",
         [[button(label, "add_kept", board.id, draft_id), button("No", "home", board.id)]],
     )
 
 
 def addition(
-    board: Board, result: Addition, whole_id: int, alike_id: int, stopped_at: str | None
+    board: Board,
+    result: Addition,
+    whole_id: int,
+    alike_id: int,
+    stopped_at: str | None,
+    card_follows: bool,
 ) -> Screen:
     """`whole_id` and `alike_id` are drafts for the two second thoughts, or 0."""
     added = [item.name for item in result.added]
@@ -37,7 +42,7 @@ def addition(
     ]
     alike[5:] = [f"and {len(alike) - 5} more"] * (len(alike) > 5)
     notes = {
-        f"Added {len(added):,}": text.listing(added),
+        f"Added {len(added):,}" if len(added) > 1 else "Added": text.listing(added),
         f"Already there ({len(result.duplicates)})": text.listing(result.duplicates, 5),
         f"Archived, an admin can restore ({len(result.archived)})": text.listing(
             result.archived, 5
@@ -65,7 +70,7 @@ def addition(
             [button("They are different: add them", "add_alike", board.id, alike_id)]
             if alike_id
             else [],
-            [onward] if result.total > 1 else [],
+            [onward] if result.total > 1 and not card_follows else [],
             [button("➕ Add more", "/add", board.id), button("💌 Invite", "/invite", board.id)],
         ],
     )
@@ -102,23 +107,23 @@ def attributes_saved(item: Item) -> str:
 
 def attributes_question(item: Item) -> str:
     now = _attribute_lines(item)
-    example = ["location: old town", "price: 3.20", "link: https://example.org"]
-    shown = text.escape(text.lines(*(line[:100] for line in now or example)))
-    return (
-        f"Send attributes for {text.name(item.name)}, one on each line."
-        f" {'It has' if now else 'For example'}:\n<code>{shown}</code>\n"
-        "Leave a value empty to remove it. <code>link:</code> sets the link."
+    return text.lines(
+        f"Send attributes for <b>{text.name(item.name)}</b>, one on each line, like this:",
+        "<code>location: old town\nprice: 3.20\nlink: https://example.org</code>",
+        "\nIt has these; an empty value removes one:" if now else None,
+        *map(text.name, now),
     )
 
 
 def confirm_merge(board: Board, item: Item, heir: Item) -> Screen:
     return Screen(
-        f"{text.heading(board)}\nMerge {text.name(item.name)} into <b>{text.name(heir.name)}</b>?"
+        f"{text.heading(board)}\nMerge <b>{text.name(item.name)}</b>"
+        f" into <b>{text.name(heir.name)}</b>?"
         " Its answers move over. This can't be undone.",
         [
             [
-                button("Merge", "merge_now", board.id, item.id, heir.id),
                 button("Cancel", "edit_item", board.id, item.id),
+                danger("Merge", "merge_now", board.id, item.id, heir.id),
             ]
         ],
     )

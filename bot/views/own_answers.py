@@ -1,6 +1,7 @@
 """A member's own checklist and history."""
 
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 
 from bot.usecases.answers import Given, Response
 from bot.views import cards, text
@@ -35,13 +36,13 @@ def checklist(board: Board, items: Sequence[Item], tried: Mapping[int, bool], pa
     ]
     known = sum(tried.get(item.id, False) for item in items)
     return Screen(
-        f"{text.heading(board)}\nTap the ones you have tried; tap again for not tried."
+        f"{text.heading(board)}\n✅ tried, ❌ not tried. Tap one to change it."
         f" I won't ask you about a ❌.\n\nYou have tried {known:,} of {len(items):,}.",
         [
             *grid(ticks, 2),
             rest,
             pager(page, len(items), CHECKLIST_PAGE, "checklist", board.id),
-            [button("▶️ Back to questions", "/ask", board.id)],
+            [button("▶️ Answer questions", "/ask", board.id)],
         ],
     )
 
@@ -57,14 +58,14 @@ def history(board: Board, answers: Sequence[Given], total: int, page: int) -> Sc
             [[button("▶️ Answer questions", "/ask", board.id)]],
         )
     numbered = list(enumerate(answers, start=page * HISTORY_PAGE + 1))
-    rows = [
-        f"{number}. {_said(given)} · <i>{text.name(given.pair.criterion.name, 30)}</i>"
-        for number, given in numbered
-    ]
+    rows = []
+    for criterion, run in groupby(numbered, lambda each: each[1].pair.criterion):
+        rows.append(f"\n<b>{text.name(text.criterion_label(criterion), 40)}</b>")
+        rows += [f"{number}. {_said(given)}" for number, given in run]
     return Screen(
         text.lines(
             text.heading(board),
-            f"Your {text.count(total, 'answer')}, newest first. Tap a number to change one.\n",
+            f"Your {text.count(total, 'answer')}, newest first. Tap a number to change one.",
             *rows,
         ),
         [

@@ -30,28 +30,31 @@ def criterion_buttons(
     return grid((button(label, name, each.board_id, each.id, *args) for label, each in pairs), 3)
 
 
-def which_criterion(board: Board, item: Item, criteria: Sequence[Criterion], name: str) -> Screen:
+def which_criterion(
+    board: Board, item: Item, criteria: Sequence[Criterion], name: str, *args: int
+) -> Screen:
     question = f"{text.heading(board)}\n<b>{text.item(item)}</b>: on which criterion?"
-    return Screen(question, criterion_buttons(criteria, None, name, item.id))
+    return Screen(question, criterion_buttons(criteria, None, name, item.id, *args))
 
 
 def page(board: Board, ranking: Ranking, criteria: Sequence[Criterion], filter_id: int) -> Screen:
     name, criterion = "mytop" if ranking.is_own else "top", ranking.criterion
-    heading = f"{text.heading(board, criterion, ranking.filter)}\n{whose(ranking.is_own)}"
+    heading = text.lines(
+        text.heading(board, criterion, ranking.filter),
+        f"<i>{text.name(criterion.wording, 120)}</i>" if criterion.wording else None,
+        f"{whose(ranking.is_own)}.",
+    )
     if ranking.is_blank:
         return _blank(board, heading, criterion_buttons(criteria, criterion, name, filter_id))
     tiers = [list(tier) for _, tier in groupby(ranking.places, lambda place: place.standing.tier)]
-    blocks = [
-        text.lines(
-            "<i>Too close to call:</i>" if len(tier) > 1 else None,
-            *(_line(place, ranking) for place in tier),
-        )
-        for tier in tiers
-    ]
+    if len(tiers) == len(ranking.places):
+        blocks = [text.lines(*(_line(place, ranking) for place in ranking.places))]
+    else:
+        blocks = [_tier(tier, ranking) for tier in tiers]
     leader = ranking.places[0]
     if leader.rank == 1 and ranking.total > 1:
         chance = text.percent(leader.standing.chance_first)
-        heading += f". Chance that {text.name(leader.item.name)} really is first: {chance}."
+        heading += f" Chance that {text.name(leader.item.name)} really is first: {chance}."
     at = (leader.rank - 1) // PAGE
     chart = "mychart" if ranking.is_own else "chart"
     return Screen(
@@ -73,6 +76,13 @@ def _blank(board: Board, heading: str, rows: list[list[Button]]) -> Screen:
     return Screen(f"{heading}\n\n{BLANK}", [*rows, start])
 
 
+def _tier(places: Sequence[Place], ranking: Ranking) -> str:
+    number = places[0].standing.tier + 1
+    title = f"<b>{'Top' if number == 1 else text.ordinal(number)} tier</b>"
+    doubt = " <i>(order unsure)</i>" * (len(places) > 1)
+    return text.lines(title + doubt, *(_line(place, ranking) for place in places))
+
+
 def _line(place: Place, ranking: Ranking) -> str:
     notes = ["<i>a guess</i>"] if place.standing.guess else []
     if ranking.may_count and not ranking.is_own and place.standing.tried_by:
@@ -81,14 +91,15 @@ def _line(place: Place, ranking: Ranking) -> str:
 
 
 def tried_by(people: int) -> str:
-    return f"tried by {people}" if privacy.enough(people) else "tried by few"
+    return f"{people} tried it" if privacy.enough(people) else "few tried it"
 
 
 def _podium(ranking: Ranking, newcomers: frozenset[int] | set[int] = frozenset()) -> str:
     places = [
         f"{medal} {text.name(place.item.name, 40)}"
-        + (" · <i>a guess</i>" if place.standing.guess else "")
         + (" 🆕" if place.item.id in newcomers else "")
+        + (" · <i>a guess</i>" if place.standing.guess else "")
+        + (f" · {text.percent(place.standing.chance_first)} sure" if place.rank == 1 else "")
         for medal, place in zip(cards.MEDALS, ranking.places, strict=False)
     ]
     return "<i>No answers yet</i>" if ranking.is_blank else text.lines(*places)
@@ -143,11 +154,15 @@ def drawing(board: Board, ranking: Ranking) -> Drawing:
 def chart_caption(
     board: Board, ranking: Ranking, criteria: Sequence[Criterion], filter_id: int
 ) -> Screen:
+    own = "my" * ranking.is_own
     part = f": the top {len(ranking.places)} of {ranking.total:,}" * (ranking.total > CHARTED)
     return Screen(
-        f"{text.heading(board, ranking.criterion, ranking.filter)}\n{whose(ranking.is_own)}{part}."
-        " A dot is my best estimate; the truth is very likely on its line.",
-        criterion_buttons(
-            criteria, ranking.criterion, "mychart" if ranking.is_own else "chart", filter_id
-        ),
+        f"{text.heading(board, ranking.criterion, ranking.filter)}\n{whose(ranking.is_own)}{part}.",
+        [
+            *criterion_buttons(criteria, ranking.criterion, f"{own}chart", filter_id),
+            [
+                button("🏆 As a list", f"{own}top", board.id, ranking.criterion.id, filter_id),
+                more(board.id),
+            ],
+        ],
     )

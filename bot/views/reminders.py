@@ -22,7 +22,7 @@ def settings(reminder: Reminder, board_id: int) -> Screen:
             f"⏰ <b>Reminders</b>\nOne question a day at most {whom}, only when there is something"
             " worth asking, and rarer if ignored."
         )
-    other = "⏰ Daily question" if reminder.is_digest else "📰 Weekly digest"
+    other = "⏰ Reminders" if reminder.is_digest else "📰 Weekly digest"
     switch = (
         [button(other, "remind", board_id, not reminder.is_digest)] if reminder.group_id else []
     )
@@ -50,12 +50,13 @@ def settings(reminder: Reminder, board_id: int) -> Screen:
         text.lines(
             f"{title}\n",
             f"Now: <b>{_days(reminder.days)}, {when}</b>.",
-            f"Next chance: {due:%a} {due.day} {due:%b, %H:%M} ({_zone(reminder.zone)}).\n",
+            f"Next: {due:%a} {due.day} {due:%b, %H:%M} ({_zone(reminder.zone)}).\n",
             f"Or type, say, <code>/{command} 18:30 London</code>",
         ),
         [
             *grid(days, 4),
-            times,
+            times[:1],
+            times[1:],
             [action("🌍 Time zone", "remind_zone"), action("🔕 Turn off", "remind_off")],
             switch,
         ],
@@ -63,7 +64,7 @@ def settings(reminder: Reminder, board_id: int) -> Screen:
 
 
 def _clock(minute: int) -> str:
-    return "Usual" if minute == USUAL_TIME else f"{minute // 60}:{minute % 60:02}"
+    return "At the usual time" if minute == USUAL_TIME else f"{minute // 60}:{minute % 60:02}"
 
 
 def _days(days: int) -> str:

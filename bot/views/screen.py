@@ -36,10 +36,16 @@ class Button:
     label: str  # plain text
     action: Action | None = None
     url: str | None = None
+    is_dangerous: bool = False  # shown in red
 
 
 def button(label: str, name: str, board_id: int, *args: int) -> Button:
     return Button(label, Action(name, board_id, args))
+
+
+def danger(label: str, name: str, board_id: int, *args: int) -> Button:
+    """For what cannot be undone. It goes to the right of Cancel."""
+    return Button(label, Action(name, board_id, args), is_dangerous=True)
 
 
 @dataclass(frozen=True)
@@ -68,7 +74,7 @@ def pager(page: int, total: int, size: int, name: str, board_id: int, *args: int
     pages = last_page(total, size) + 1
     if pages == 1:
         return []
-    steps = {"‹": -1, f"{page + 1} of {pages}": 0, "›": 1}
+    steps = {"‹": -1, f"{page + 1}/{pages}": 0, "›": 1}
     if pages > 10:
         steps = {"«": -(pages // 10 + 1), **steps, "»": pages // 10 + 1}
     return [
@@ -77,4 +83,4 @@ def pager(page: int, total: int, size: int, name: str, board_id: int, *args: int
 
 
 def more(board_id: int) -> Button:
-    return button("☰ More", "menu", board_id)
+    return button("☰ Menu", "menu", board_id)

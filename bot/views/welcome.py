@@ -1,8 +1,10 @@
 """First contact, joining, and finding one's way."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
+from urllib.parse import quote, urlencode
 
 from bot.chat.routes import Help, Section
+from bot.usecases import people
 from bot.usecases.templates import TEMPLATES
 from bot.views import text
 from bot.views.screen import Button, Screen, button, grid, more
@@ -17,10 +19,11 @@ _INTRODUCTION = (
     "You're in! I'll show you two at a time, and you tap the one you prefer."
     f" I may send one question a day; /remind changes that.\n\n<i>{PRIVACY}</i>"
 )
+MAIN_COMMANDS = ("new", "add", "invite", "ask", "top")
 PRIVATE_MENU = [
     ("ask", "Answer a round of questions"),
     ("top", "See the group's ranking"),
-    ("mytop", "See your own ranking"),
+    ("recommend", "Find what to try next"),
     ("add", "Add items"),
     ("invite", "Invite friends"),
     ("boards", "Switch or start a board"),
@@ -31,7 +34,7 @@ GROUP_MENU = [
     ("ask", "Ask everyone a question"),
     ("top", "See the ranking"),
     ("chart", "See it as a picture"),
-    ("vs", "Compare two items"),
+    ("pick", "Choose for whoever is in"),
     ("add", "Add items"),
     ("boards", "Switch or start a board"),
     ("remind", "Schedule a question or digest"),
@@ -61,7 +64,7 @@ def ask_for_board_name() -> Screen:
 
 
 def stranger() -> Screen:
-    return Screen(f"👋 {PITCH}\n\nThis bot is for a circle of friends. Ask one for an invite link.")
+    return Screen(f"👋 {PITCH}\n\n{people.ASK_FOR_INVITE}")
 
 
 def group_without_board(username: str) -> Screen:
@@ -111,9 +114,13 @@ def private_round(board: Board) -> Button:
 
 
 def invite(board: Board, link: str, group_link: str | None) -> Screen:
+    share = urlencode({"url": link, "text": f"Help us rank {board.name}!"}, quote_via=quote)
     return Screen(
-        f"{text.heading(board)}\nForward this to your friends. Anyone who has it can join:\n{link}",
-        [[Button("👥 Add to a group chat", url=group_link)]] if group_link else [],
+        f"{text.heading(board)}\nAnyone who has this link can join:\n{link}",
+        [
+            [Button("💌 Send it to a friend", url=f"https://t.me/share/url?{share}")],
+            [Button("👥 Add to a group chat", url=group_link)] if group_link else [],
+        ],
     )
 
 
@@ -125,24 +132,54 @@ def invite_in_group(board: Board) -> Screen:
     )
 
 
-def manual(commands: Sequence[tuple[str, Help]], suffix: str) -> Screen:
-    """`suffix` is @botname in a group, where a bare command may not reach the bot."""
-    parts = [PITCH]
-    for section in Section:
-        rows = [
-            f"/{name}{suffix}{' ' + text.escape(each.usage) if each.usage else ''} – {each.about}"
-            for name, each in commands
-            if each.section is section
-        ]
-        parts += [text.lines(f"<b>{section.value}</b>", *rows)] if rows else []
-    return Screen("\n\n".join(parts), [[button("☰ The same, as buttons", "menu", 0)]])
+def _usage(name: str, about: Help, suffix: str) -> str:
+    return " ".join(filter(None, [f"/{name}{suffix}", text.escape(about.usage), "–", about.about]))
 
 
-def menu(board: Board, commands: Sequence[tuple[str, Help]]) -> Screen:
-    ordered = [
-        button(each.label, f"/{name}", board.id)
-        for section in Section
-        for name, each in commands
-        if each.section is section and each.label
+def _tabs(board_id: int, shown: Section | None) -> list[list[Button]]:
+    tabs = [
+        button(f"{section.value} ›", "menu" if board_id else "help", board_id, position)
+        for position, section in enumerate(Section)
+        if section is not shown
     ]
-    return Screen(f"{text.heading(board)}\nWhat would you like to do?", grid(ordered, 3))
+    return grid(tabs, 3)
+
+
+def manual(commands: Mapping[str, Help], suffix: str, is_stranger: bool) -> Screen:
+    """`suffix` is @botname in a group, where a bare command may not reach the bot."""
+    main = [_usage(name, commands[name], suffix) for name in MAIN_COMMANDS]
+    rest = [
+        f"<b>{section.value}:</b> {' '.join(listed)}"
+        for section in Section
+        if (
+            listed := [
+                f"/{name}{suffix}"
+                for name, each in commands.items()
+                if each.section is section and name not in MAIN_COMMANDS
+            ]
+        )
+    ]
+    paragraphs = [
+        PITCH,
+        text.lines(*main),
+        text.lines(*rest),
+        *[people.ASK_FOR_INVITE] * is_stranger,
+    ]
+    return Screen("\n\n".join(paragraphs), _tabs(0, None))
+
+
+def menu(
+    board: Board | None, commands: Mapping[str, Help], section: Section, suffix: str
+) -> Screen:
+    board_id = board.id if board else 0
+    shown = {name: each for name, each in commands.items() if each.section is section}
+    buttons = [
+        button(each.label, f"/{name}", board_id) for name, each in shown.items() if each.label
+    ]
+    return Screen(
+        text.lines(
+            text.heading(board, section.value) if board else f"<b>{section.value}</b>",
+            *(_usage(name, each, suffix) for name, each in shown.items()),
+        ),
+        [*grid(buttons, 2), *_tabs(board_id, section)],
+    )

@@ -83,9 +83,7 @@ async def test_the_menus_are_short_and_help_lists_every_command(world):
     assert menus[0] != menus[1]
     assert all(len(menu) == 8 and menu <= COMMANDS.keys() for menu in menus)
     in_private, in_group = (await ann.send("/help")).text, (await ann.send("/help", group)).text
-    assert set(re.findall(r"^/(\w+)", in_private + "\n" + in_group, re.M)) == COMMANDS.keys() - {
-        "start"
-    }
+    assert set(re.findall(r"/(\w+)", in_private + "\n" + in_group)) == COMMANDS.keys() - {"start"}
     assert "/top@tossup_bot" in in_group
 
 

@@ -63,7 +63,7 @@ async def test_a_line_with_commas_is_a_list_unless_one_says_otherwise(world):
     await ann.tap("one name")
     await ann.send("/add I, Tonya")
     assert names(world) == ["Heat", "Up (2009, Pixar)", "20,000 Leagues", "I, Tonya"]
-    assert "I, Tonya  vs  Heat" in (await ann.send("/vs I, Tonya, heat")).text
+    assert "I, Tonya\nvs Heat" in (await ann.send("/vs I, Tonya, heat")).text
 
 
 async def test_a_shared_venue_becomes_an_item_that_links_to_its_place(world):
@@ -101,7 +101,7 @@ async def test_an_ambiguous_name_gets_buttons(world):
     reply = await ann.send("/vs dune, dune")
     await ann.tap("2021")
     await ann.tap("1984")
-    assert "Dune (2021)  vs  Dune (1984)" in reply.text
+    assert "Dune (2021)\nvs Dune (1984)" in reply.text
 
 
 async def test_a_renamed_item_keeps_its_answers_even_across_a_restart_mid_rename(world):

@@ -61,10 +61,10 @@ async def test_counts_wins_and_splits_need_three_contributors(world):
 
     await ann.say_prefers("Mill", "Attic")
     await bob.say_prefers("Mill", "Attic")
-    assert not re.search(r"(?i)tried by|head to head|beat|2 answers|Ann|Bob", await screens())
+    assert not re.search(r"(?i)tried it|head to head|beat|2 answers|Ann|Bob", await screens())
     assert "once three people" in await screens()
     await cy.say_prefers("Attic", "Mill")
-    for sign in ("tried by 3", "2 for Mill, 1 for Attic", "Beat: Attic", "3 answers"):
+    for sign in ("3 tried it", "2 for Mill, 1 for Attic", "Beat: Attic", "3 answers"):
         assert sign in await screens()
 
 
@@ -75,8 +75,8 @@ async def test_vs_keeps_disagreement_apart_from_ignorance(world):
     for friend, kettle in zip(friends, (4, 4, -4, -4), strict=True):
         taste = {"Kettle": kettle, "Lantern": -kettle, "Harbour": 2, "Mill": -2}
         await friend.answer(15, lambda name, taste=taste: taste.get(name, 0))
-    assert "You disagree" in (await ann.send("/vs Kettle vs Lantern")).text
-    assert "The group prefers Harbour" in (await ann.send("/vs Mill or Harbour")).text
+    assert "is split" in (await ann.send("/vs Kettle vs Lantern")).text
+    assert "prefers Harbour: over 99%" in (await ann.send("/vs Mill or Harbour")).text
     assert set(ranked(await ann.send("/divisive"))[:2]) == {"Kettle", "Lantern"}
 
 
