@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from bot.cli import backup, demo, files, models, options, run
+from bot.cli import backup, deciding, demo, files, models, options, run
 from bot.errors import Mistake, UnclearName
 
 app = typer.Typer(
@@ -30,6 +30,14 @@ app.command("import")(files.import_files)
 app.command("export")(files.export)
 app.command("top")(files.top)
 app.command("ask")(files.ask)
+app.command("rate")(deciding.rate)
+app.command("recommend")(deciding.recommend)
+app.command("pick")(deciding.pick)
+app.command("twins")(deciding.twins)
+app.command("similar")(deciding.similar)
+app.command("popular")(deciding.popular)
+app.command("drivers")(deciding.drivers)
+app.command("predict")(deciding.predict)
 app.command("refit")(models.refit)
 app.command("diagnose")(models.diagnose)
 app.command("boards")(files.boards)

@@ -30,7 +30,7 @@ def ask(services: Services, name: str, person: str | None, criterion: str) -> No
     with services.work() as work:
         board = boards.require_named(work, name)
         chosen = criteria.find(work, board.id, criterion) if criterion else None
-        sitting = _Sitting(services, _member(work, board, person))
+        sitting = _Sitting(services, member_or_newcomer(work, board, person))
         step = rounds.start(work, sitting.member(work), chosen)
         sitting.console.print(f"{board.name} · answering as {sitting.name}", style="bold")
     with keys.pressed() as pressed, suppress(KeyboardInterrupt):
@@ -42,7 +42,7 @@ def ask(services: Services, name: str, person: str | None, criterion: str) -> No
         )
 
 
-def _member(work: Work, board: Board, person: str | None) -> Member:
+def member_or_newcomer(work: Work, board: Board, person: str | None) -> Member:
     """The member of that name, who joins if new. Without a name, the importer or the only one."""
     roll = labels.Roll(work, board.id)
     name = names.checked(person or labels.IMPORTER, work.settings.max_name_length)
@@ -130,7 +130,7 @@ class _Sitting:
 
 
 def _key_table(pair: Pair) -> Table:
-    """The first item's keys on the left and the last's on the right, as 1 to 5 lie on a keyboard."""
+    """Each item's keys are under its name, as 1 to 5 lie on a keyboard."""
 
     def row(*labels: str) -> Text:
         parts = [((label[0], "bold cyan"), label[1:] + "  ") for label in labels]

@@ -10,6 +10,7 @@ from rich.table import Table
 from rich.text import Text
 from sqlalchemy import select
 
+from bot.charts import Drawing
 from bot.errors import Mistake
 from bot.usecases import boards, filters, rankings
 from bot.usecases.rankings import Place, Ranking
@@ -70,15 +71,19 @@ def list_boards(services: Services) -> None:
     terminal().print(table if table.rows else f"There are no boards in {services.database}.")
 
 
-def _save_chart(board: Board, ranking: Ranking, file: Path) -> None:
+def save_png(drawing: Drawing, file: Path) -> None:
     if file.suffix.lower() != ".png":
         raise Mistake("The chart is a PNG picture: give a file name that ends in .png.")
-    shown = ranking.places[: views.CHARTED]
-    picture = views.drawing(board, replace(ranking, places=shown)).render()
+    picture = drawing.render()
     try:
         file.write_bytes(picture)
     except OSError as error:
         raise Mistake(f"Cannot write {file}: {error.strerror}.") from None
+
+
+def _save_chart(board: Board, ranking: Ranking, file: Path) -> None:
+    shown = ranking.places[: views.CHARTED]
+    save_png(views.drawing(board, replace(ranking, places=shown)), file)
     print(f"Saved the top {len(shown)} of {ranking.total:,} in {file}.", file=sys.stderr)
 
 

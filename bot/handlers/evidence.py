@@ -3,9 +3,9 @@
 from bot.chat.context import Chat
 from bot.chat.routes import Access, Help, Section, on_button, on_command
 from bot.errors import Mistake
-from bot.usecases import answers, criteria, evidence, items
+from bot.usecases import answers, criteria, evidence, items, predictions
 from bot.usecases.answers import Pair, Response
-from bot.views import cards, pickers, text
+from bot.views import cards, pickers, ratings, text
 from bot.views import evidence as views
 from storage import boards
 from storage.models import Criterion
@@ -91,7 +91,8 @@ def item_button(chat: Chat, item_id: int = 0, page: int = 0) -> None:
         records = evidence.records(
             chat.work, shown, chat.viewer, most=3 if len(_criteria(chat)) <= 6 else 2
         )
-        chat.show(views.item(chat.board, shown, records))
+        rated = ratings.of_item(predictions.of_item(chat.work, chat.viewer, shown))
+        chat.show(views.item(chat.board, shown, records, rated, may_rate=not chat.group))
     else:
         choices = boards.items(chat.work.session, chat.board.id)
         chat.show(

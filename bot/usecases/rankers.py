@@ -114,7 +114,7 @@ def _replay(
         # Rows on an archived criterion are left out, as are those of a layout newer than ours.
         if kind is TriedMark:
             if str(row.item_id) in items:
-                ranker.mark_tried(str(row.member_id), str(row.item_id), tried=row.tried)
+                ranker.mark_tried(str(row.member_id), str(row.item_id), row.tried, at=row.at)
         elif str(row.criterion_id) not in criteria:
             continue
         elif kind is Answer:
