@@ -5,8 +5,6 @@ from bot.usecases import boards
 from bot.usecases.exports.tables import Tables
 from bot.usecases.work import Services
 
-TABLES = ("items", "ranking", "answers", "ratings", "tried")
-
 
 def export(services: Services, name: str, format: str, table: str | None) -> bytes:
     with services.work() as work:
@@ -22,8 +20,8 @@ def export(services: Services, name: str, format: str, table: str | None) -> byt
         if format == "yaml":
             return writing.as_yaml(tables.items())
         # The ranking comes last: asking for it ends the reading of one still moment.
-        wanted = [table] if table else sorted(TABLES, key=lambda each: each == "ranking")
+        wanted = [table] if table else sorted(writing.TABLES, key=lambda each: each == "ranking")
         records = {each: getattr(tables, each)() for each in wanted}
         if table:
             return writing.as_csv(records[table])
-        return writing.as_stacked_csv({each: records[each] for each in TABLES})
+        return writing.as_stacked_csv({each: records[each] for each in writing.TABLES})

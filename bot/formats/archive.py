@@ -250,7 +250,7 @@ def _standing(archive: Archive, file: str) -> Contents:
         latest[marked] = *marked, t.tried, None, None, t.at
     statements = [said for said in map(Statement._make, latest.values()) if said.value is not None]
     history = len(archive.answers) + len(archive.ratings) + len(archive.tried)
-    source = Source(file, "Tossup export", "record", len(archive.items) + history)
+    source = Source(file, "a Tossup export", "record", len(archive.items) + history)
     if past := source.rows - len(statements) - len(entries):
         source.notes.append(f"History: {past:,} of these were since changed, withdrawn or merged.")
     criteria = {each.name: each.wording for each in archive.criteria if not each.is_archived}

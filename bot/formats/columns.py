@@ -11,6 +11,7 @@ from bot.formats.contents import BadFile, Limits, Source, quoted
 from bot.formats.tables import Header, Row, Table, word
 from bot.names import folded, tidy
 
+_ROW_INSIDE = re.compile(r"^[^\n,;\t]*[,;\t][^\n]*\n")
 LONGEST_LINK = 2000
 _TOTALS = ("total", "totals", "grand total", "sum", "average", "summe", "gesamt")
 _LINK = re.compile(r"https?://[^\s/<>\"]+[^\s<>\"]*", re.IGNORECASE)
@@ -129,7 +130,13 @@ class Columns:
             raise self.error(row, f"{self.show(at, cell)} is not a number.")
         if len(set(found.values())) == 1:
             return next(iter(found.values()))
-        if mark := mark or self._decimal_mark:
+        # A comma may be a decimal mark even in a format whose own mark is the point.
+        if (
+            mark := mark
+            or self._shown_mark
+            or ("," not in cell and self.table.decimal_mark)
+            or None
+        ):
             return found[mark]
         whole, part = sorted(found.values(), key=abs, reverse=True)
         raise self.error(
@@ -139,9 +146,8 @@ class Columns:
         )
 
     @cached_property
-    def _decimal_mark(self) -> str | None:
-        shown = numbers.decimal_mark(cell for row in self.rows for cell in row.cells)
-        return shown or self.table.decimal_mark
+    def _shown_mark(self) -> str | None:
+        return numbers.decimal_mark(cell for row in self.rows for cell in row.cells)
 
     def _distinct(self, cells: list[str]) -> Iterator[tuple[Row, str]]:
         seen = set()
@@ -166,6 +172,11 @@ class Columns:
                 )
         if self.table.heads is not None:
             return
+        for row, name in zip(self.rows, self.peek(self.column("name")), strict=True):
+            if "\n" in name and _ROW_INSIDE.search(name):
+                raise self.error(
+                    row, "this runs over several lines. Is a quotation mark left open?"
+                )
         self.drop([row for row in self.rows if row.cells == self.heads], "the header again")
         if len(self.heads) > 1 and self.rows[1:]:
             label, *rest = filter(None, self.rows[-1].cells)

@@ -44,7 +44,7 @@ class Limits:
 
     @property
     def rows(self) -> int:
-        return max(1000, int(self.file_mb * 20_000))
+        return int(max(self.file_mb, 1) * 20_000)
 
     @property
     def cells(self) -> int:

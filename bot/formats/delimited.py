@@ -14,8 +14,9 @@ SEPARATORS = "\t;,|"
 _END = "\ue000"  # read after the last line: only a quote left open can swallow it
 _RULE = re.compile(r":?-{3,}:?")  # under a Markdown table's header
 _SAMPLE_LENGTH = 50_000
-# An apostrophe keeps a spreadsheet from running such a cell.
-FORMULA = re.compile(r"'*[=+\-@\t\r]")
+# Where a spreadsheet would see a formula begin; some split cells at semicolons whatever the file.
+_FORMULA = r"(?=['\" ]*[=+\-@])"
+_UNGUARDED, _GUARDED = re.compile(f"(^|;){_FORMULA}"), re.compile(f"(^|;)'{_FORMULA}")
 
 
 def table(text: str, file: str, limits: Limits) -> Table:
@@ -65,7 +66,12 @@ def _rows(text: str, separator: str, file: str) -> Iterator[Row]:
         ) from None
 
 
+def guarded(text: str) -> str:
+    """An apostrophe keeps a spreadsheet from running a cell. Reading takes it off again."""
+    return _UNGUARDED.sub(r"\1'", text)
+
+
 def _unguarded(cell: str) -> str:
-    if cell[:1] == "'" and FORMULA.match(cell):
-        return cell[1:]
+    if "'" in cell:
+        return _GUARDED.sub(r"\1", cell)
     return cell[2:-1] if cell[:2] == '="' and cell[-1] == '"' else cell

@@ -97,11 +97,11 @@ _LETTERBOXD = Layout(
     skips_nameless=True,
 )
 
-ITEM_TABLE = Layout("items", Shape.ITEMS, _ITEM)
+ITEM_TABLE = Layout("a list of items", Shape.ITEMS, _ITEM)
 # The first that fits is used.
 LAYOUTS = (
     Layout(
-        "Letterboxd list",
+        "a Letterboxd list",
         Shape.ITEMS,
         _each(name="name", link="url", position="position", year="year", private="description"),
         needs=("name", "link", "position", "year", "private"),
@@ -110,14 +110,14 @@ LAYOUTS = (
     ),
     replace(  # its links lead to the diary's entries and reviews, not to the films
         _LETTERBOXD,
-        title="Letterboxd diary",
+        title="a Letterboxd diary",
         roles=_each(name="name", rating="rating", time="watched date, date", rewatch="rewatch"),
         signs=("rewatch",),
         tried_by_file_name={"": True},
     ),
     _LETTERBOXD,
     Layout(
-        "Goodreads library",
+        "a Goodreads library",
         Shape.ITEMS,
         _each(name="title", id="book id", rating="my rating", tried="exclusive shelf")
         | _each(time="date read"),
@@ -133,7 +133,7 @@ LAYOUTS = (
         link="https://www.goodreads.com/book/show/{}",
     ),
     Layout(
-        "BoardGameGeek collection",
+        "a BoardGameGeek collection",
         Shape.ITEMS,
         _each(name="objectname", id="objectid", rating="rating", plays="numplays"),
         signs=("objectname",),
@@ -167,7 +167,7 @@ LAYOUTS = (
         skips_nameless=True,
     ),
     Layout(
-        "resorter ranking",
+        "a resorter ranking",
         Shape.ITEMS,
         _each(name="media, item", rating="quantile, quantiles, estimate, rank"),
         needs=("name", "rating"),
@@ -175,7 +175,7 @@ LAYOUTS = (
         attributes={},
     ),
     Layout(
-        "Tossup ranking",  # scores are results, and must not come back as ratings
+        "a Tossup ranking",  # scores are results, and must not come back as ratings
         Shape.ITEMS,
         _each(name="name", id="id", low="low", high="high", rank="rank", criterion="criterion"),
         needs=("name", "low", "high", "rank"),
@@ -213,7 +213,7 @@ LAYOUTS = (
         needs=("name", "person"),
     ),
     Layout(
-        "Google Maps list",
+        "a Google Maps list",
         Shape.ITEMS,
         _each(name="title, titel, titre, título, titolo", link="url, item content url")
         | _each(private="note, notiz, nota, notitie"),

@@ -12,7 +12,7 @@ from bot.formats.contents import BadFile, Contents, Entry, Limits, Source, quote
 from bot.formats.entries import Catalogue, unified
 from bot.formats.lists import parse_list
 from bot.formats.tables import Row, Table, header_of, known_header
-from bot.formats.writing import SECTION
+from bot.formats.writing import SECTION, TABLES
 from bot.names import shorten, tidy
 
 _KINDS = "CSV, TSV, xlsx, JSON, YAML, a zip of those, or a plain list"
@@ -79,7 +79,12 @@ def _read_text(file: str, data: bytes, limits: Limits) -> Iterator[Contents]:
 
 
 def _decoded(data: bytes, file: str) -> str:
-    encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    encoding = chardet.detect(
+        data,
+        max_bytes=len(data) + 1,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        prefer_superset=True,
+    )["encoding"]
     if encoding is None:
         raise BadFile(file, f"this is not text, or it has control characters. Use {_KINDS}.")
     try:
@@ -89,12 +94,12 @@ def _decoded(data: bytes, file: str) -> str:
 
 
 def _read_list(text: str, file: str, limits: Limits) -> Contents:
-    limits.check_table(file, text.count("\n"))
+    limits.check_table(file, sum(map(text.count, "\n\v\f\x1c\x1d\x1e\x85\u2028\u2029")))
     for number, line in enumerate(text.splitlines(), 1):
         if len(line) > limits.name_length + 2000:  # room for a link
             raise _too_long(f"{file}, line {number}", line, limits)
     listed = parse_list(text)
-    catalogue, source = Catalogue(), Source(file, "list", "line", len(listed))
+    catalogue, source = Catalogue(), Source(file, "a list", "line", len(listed))
     for item in listed:
         entry = Entry(item.name, f"{file}, line {item.line}", link=item.link)
         if len(item.name) > limits.name_length:
@@ -132,12 +137,12 @@ def _sections(table: Table) -> list[Table]:
     heads, grouped = table.rows[0].cells, dict[str, list[Row]]()
     for row in table.rows[1:]:
         grouped.setdefault(row.cells[0], []).append(row)
-    if len(grouped) > 4 or any(len(row.cells) > len(heads) for row in table.rows):
+    if not grouped.keys() <= set(TABLES) or any(len(row.cells) > len(heads) for row in table.rows):
         return [table]
     sections = []
     for name, rows in grouped.items():
         filled = sorted({at for row in rows for at, cell in enumerate(row.cells) if cell} - {0})
         rows = [Row(n, [cells[at] for at in filled if at < len(cells)]) for n, cells in rows]
-        file = f"{table.file} ({shorten(tidy(name), 20)})"
+        file = f"{table.file} ({name})"
         sections.append(Table(file, table.unit, rows, [heads[at] for at in filled], "."))
     return sections

@@ -92,7 +92,7 @@ def _yaml_documents(text: str, file: str, limits: Limits) -> list[Any]:
     limits.check_table(file, text.count("\n"), text.count(","))
     open_nodes: list[tuple[int, list[Any]]] = [(0, [])]
     for event in yaml.parse(text, _YAML_PARSER):
-        line = event.start_mark.line + 1
+        line = event.start_mark.line + 1 if event.start_mark else 0
         if isinstance(event, yaml.ScalarEvent):
             is_null = not event.style and event.value in ("~", "null")
             open_nodes[-1][1].append("" if is_null else event.value)

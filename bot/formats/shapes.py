@@ -34,7 +34,8 @@ def _items(columns: Columns) -> Contents:
     tried = _tried(columns)
     archived = columns.cells(columns.column("archived"))
     rating = columns.column("rating")
-    if rating is not None and not columns.layout.scale and _is_words(columns, rating):
+    if rating is not None and not columns.layout.scale and _holds_words(columns, rating):
+        columns.note(f"{quoted(columns.heads[rating])} holds words, so it is not read as ratings.")
         rating = None  # such as PG-13
     criteria = {} if rating is None else {rating: columns.labels(columns.column("criterion"))}
     moments = _moments(columns, is_needed=is_visits or bool(criteria) or tried != [None] * len(ids))
@@ -57,15 +58,15 @@ def _items(columns: Columns) -> Contents:
         item = catalogue.add(entry)
         if item is not entry and not may_repeat:
             columns.source.duplicates.append(entry.name)
-        person, at = people[i] or None, moments[i]
+        person, when = people[i] or None, moments[i]
         given = [(criteria[c][i] or None, found) for c in criteria if (found := rated[c][i])]
         said += [
-            Statement(Kind.RATING, person, criterion, item, value, scale=scale, at=at)
+            Statement(Kind.RATING, person, criterion, item, value, scale=scale, at=when)
             for criterion, (value, scale) in given
         ]
         mark = True if is_visits and tried[i] is None else tried[i]
         if mark is not None and not given:  # a rating says as much
-            said.append(Statement(Kind.TRIED, person, None, item, mark, at=at))
+            said.append(Statement(Kind.TRIED, person, None, item, mark, at=when))
     return Contents(catalogue.entries, said)
 
 
@@ -73,9 +74,13 @@ def _grid(columns: Columns) -> Contents:
     """A row is a person, and each other column an item."""
     people = columns.labels(columns.column("person"))
     moments = _moments(columns, is_needed=True)
-    rated = ratings.read(
-        columns, [at for at in columns.others() if not attributes.is_private(columns.heads[at])]
-    )
+    candidates = [at for at in columns.others() if not attributes.is_private(columns.heads[at])]
+    for at in candidates:
+        if _holds_words(columns, at):
+            cause = f"if {quoted(columns.heads[at])} holds the items' names, head it “item”."
+            raise BadFile(columns.table.file, cause)
+    columns.note("No column is headed “item”, so each column is taken to be an item.")
+    rated = ratings.read(columns, candidates)
     if "" in people:
         raise columns.error(columns.rows[people.index("")], "the person is missing.")
     items = {at: Entry(_heading(columns, at), columns.table.file, is_mention=True) for at in rated}
@@ -91,14 +96,17 @@ def _grid(columns: Columns) -> Contents:
 def _names(columns: Columns) -> list[str]:
     # A service may put the name in one of several columns, and have none for a dropped pin.
     is_lenient = columns.layout.skips_nameless
+    heading = quoted(columns.heads[columns.roles["name"][0]])
+    if columns.roles["name"][1:] and not is_lenient:
+        columns.note(f"Names are taken from the column {heading}.")
     candidates = [columns.texts(at) for at in columns.roles["name"][: None if is_lenient else 1]]
     names = [next(filter(None, texts), "") for texts in zip(*candidates, strict=True)]
     nameless = [row for row, name in zip(columns.rows, names, strict=True) if not name]
     has_names = any(names)
     for row in nameless:
-        is_stray = sum(map(bool, row.cells)) == 1  # a subheading, or a column filled too far down
+        # A subheading in a sheet, or a column filled too far down.
+        is_stray = columns.table.heads is None and sum(map(bool, row.cells)) == 1
         if not ((is_lenient or is_stray) and has_names):
-            heading = quoted(columns.heads[columns.roles["name"][0]])
             raise columns.error(row, f"there is nothing under {heading}.")
     columns.drop(nameless, "no name")
     return [name for name in names if name]
@@ -146,12 +154,8 @@ def _moments(columns: Columns, is_needed: bool) -> list[datetime | None]:
     return columns.times(dated[0] if dated else None)
 
 
-def _is_words(columns: Columns, at: int) -> bool:
-    has_words = not all(map(numbers.is_blank, columns.peek(at)))
-    if has_words and not ratings.holds_ratings(columns, at):
-        columns.note(f"{quoted(columns.heads[at])} holds words, so it is not read as ratings.")
-        return True
-    return False
+def _holds_words(columns: Columns, at: int) -> bool:
+    return not (ratings.holds_ratings(columns, at) or all(map(numbers.is_blank, columns.peek(at))))
 
 
 def _is_fact(head: str) -> bool:

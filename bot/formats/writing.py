@@ -11,12 +11,11 @@ import yaml
 
 from bot.formats.attributes import is_marked, is_private
 from bot.formats.contents import written
-from bot.formats.delimited import FORMULA
+from bot.formats.delimited import guarded
 from bot.formats.tables import has_role, word
 
-SECTION = "table"
-# So that no separator that a spreadsheet may split on can start a formula.
-_NEEDS_QUOTES = frozenset(";\t|")
+SECTION = "table"  # the column that says which of these a row belongs to
+TABLES = ("items", "ranking", "answers", "ratings", "tried")
 
 Record = Mapping[str, Any]
 
@@ -31,10 +30,9 @@ def as_csv(records: Sequence[Record], heads: Sequence[str] = ()) -> bytes:
     """With a byte-order mark, without which Excel garbles accents."""
     heads = list(dict.fromkeys([*heads, *(key for record in records for key in record)]))
     text = io.StringIO()
-    plain, quoting = csv.writer(text), csv.writer(text, quoting=csv.QUOTE_ALL)
-    for values in (heads, *([record.get(head) for head in heads] for record in records)):
-        cells = [_cell(value) for value in values]
-        (plain if _NEEDS_QUOTES.isdisjoint("".join(cells)) else quoting).writerow(cells)
+    writer = csv.writer(text)
+    writer.writerow(map(guarded, heads))
+    writer.writerows([_cell(record.get(head)) for head in heads] for record in records)
     return text.getvalue().encode("utf-8-sig")
 
 
@@ -54,7 +52,7 @@ def as_yaml(records: Sequence[Record]) -> bytes:
 
 def _cell(value: Any) -> str:
     if isinstance(value, str):
-        return f"'{value}" if FORMULA.match(value) else value
+        return guarded(value)
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, datetime):

@@ -10,10 +10,12 @@ from bot.chat.context import Chat
 from bot.chat.routes import Access, Help, Section, on_button, on_command, on_received
 from bot.errors import Gone, NoBoard, NotAllowed, OverLimit
 from bot.formats.contents import Contents
-from bot.usecases import drafts, membership, people
+from bot.usecases import criteria, drafts, membership, people
 from bot.usecases.imports import applying, planning, undoing
 from bot.usecases.imports.planning import Options
 from bot.views import files
+from bot.views.files import Choices
+from storage import boards
 from storage.models import Draft, Import
 
 DRAFT = "file"
@@ -42,26 +44,27 @@ def receive(chat: Chat, message: Message) -> None:
         planning.limits_of(chat.work.settings).check_size("That file", document.file_size or 0)
         contents = _read(chat, **content)
         # Planned before the draft is written, so that the database is not locked meanwhile.
-        plan = planning.plan(chat.work, chat.granted_board, contents, _options(chat, contents))
+        options = _options(chat, contents, Choices(0))
+        plan = planning.plan(chat.work, chat.granted_board, contents, options)
         draft_id = drafts.keep(chat.work, DRAFT, content, chat.chat_id, None, chat.person)
-        _show(chat, _draft(chat, draft_id), plan, 0)
+        _show(chat, _draft(chat, draft_id), plan, Choices(draft_id))
 
 
 @on_button("preview", Access.MEMBER, private=True)
 @on_button("preview_new", Access.PERSON, private=True)
-def preview(chat: Chat, draft_id: int, only_present: int, speaker: int) -> None:
-    draft = _draft(chat, draft_id)
+def preview(chat: Chat, draft_id: int, only_present: int, speaker: int, criterion_id: int) -> None:
+    draft, choices = _draft(chat, draft_id), Choices(draft_id, only_present, speaker, criterion_id)
     contents = _read(chat, **draft.content)
-    options = _options(chat, contents, only_present, speaker)
-    _show(chat, draft, planning.plan(chat.work, chat.granted_board, contents, options), speaker)
+    options = _options(chat, contents, choices)
+    _show(chat, draft, planning.plan(chat.work, chat.granted_board, contents, options), choices)
 
 
 @on_button("import", Access.MEMBER, private=True)
 @on_button("import_new", Access.PERSON, private=True)
-def accept(chat: Chat, draft_id: int, only_present: int, speaker: int) -> None:
+def accept(chat: Chat, draft_id: int, only_present: int, speaker: int, criterion_id: int) -> None:
     work, draft = chat.work, _draft(chat, draft_id)
     contents = _read(chat, **draft.content)
-    options = _options(chat, contents, only_present, speaker)
+    options = _options(chat, contents, Choices(draft_id, only_present, speaker, criterion_id))
     if chat.granted_board:
         result = applying.onto(work, chat.board, contents, options)
         membership.make_current(work, chat.member)
@@ -103,27 +106,30 @@ def _read(chat: Chat, name: str, file_id: str) -> Contents:
     return chat.bot.offload(reading.read, [(name, data)], limits)
 
 
-def _options(chat: Chat, contents: Contents, only_present: int = 0, speaker: int = 0) -> Options:
-    """`speaker` counts the file's people from 1. With 0, the sender's name may tell."""
+def _options(chat: Chat, contents: Contents, choices: Choices) -> Options:
     named, member = contents.people, chat.granted_member
-    if 0 < speaker <= len(named):
-        found = [named[speaker - 1]]
+    if 0 < choices.speaker <= len(named):
+        found = [named[choices.speaker - 1]]
     else:
         own = chat.person.name, chat.person.name.split()[0], member and member.key
         folded = {names.folded(name) for name in own if name}
         found = [name for name in named if names.folded(name) in folded]
     person = found[0] if len(found) == 1 else None
-    return Options(member, is_from_chat=True, person=person, only_present=bool(only_present))
+    criterion = None
+    if member and choices.criterion_id:
+        criterion = criteria.active(chat.work, member.board_id, choices.criterion_id).name
+    return Options(member, True, person, criterion, bool(choices.only_present))
 
 
-def _show(chat: Chat, draft: Draft, plan: planning.Plan, speaker: int) -> None:
+def _show(chat: Chat, draft: Draft, plan: planning.Plan, choices: Choices) -> None:
     obstacle = None
     try:
         plan.require_room(chat.work.settings)
     except OverLimit as limit:  # a part of the file may still fit
         obstacle = str(limit)
     board = chat.granted_board
-    chat.show(files.preview(board, _board_name(draft), plan, draft.id, speaker, obstacle))
+    active = boards.criteria(chat.work.session, board.id) if board else []
+    chat.show(files.preview(board, active, _board_name(draft), plan, choices, obstacle))
 
 
 def _board_name(draft: Draft) -> str:

@@ -24,12 +24,12 @@ def export(chat: Chat, words: str) -> None:
 
     tables = Tables(chat.work, chat.board, chat.member)
     items = writing.as_csv(tables.items(), ["name", "id"])
-    send("items", items, "The items. Edit this and send it back to update them.")
+    send("items", items, "the items. Edit this and send it back to update them.")
     if ranking := tables.ranking():
-        send("ranking", writing.as_csv(ranking), "The group's ranking on each criterion.")
+        send("ranking", writing.as_csv(ranking), "the group's ranking on each criterion.")
     own = {"answers": tables.answers(), "ratings": tables.ratings(), "tried": tables.tried()}
     if any(own.values()):
-        send("my-answers", writing.as_stacked_csv(own), "Your own answers and ratings.")
+        send("my-answers", writing.as_stacked_csv(own), "your own answers and ratings.")
 
 
 @on_command(

@@ -22,7 +22,7 @@ _FATES = {
 
 
 def of_source(source: Source, show: Show) -> list[str]:
-    lines = [f"{show(source.file)}: {source.layout}, {count(source.rows, source.unit)}"]
+    lines = [f"{show(source.file)}: {count(source.rows, source.unit)}, read as {source.layout}"]
     if source.duplicates:
         lines += [f"{count(len(source.duplicates), 'duplicate')}: {few(source.duplicates, show)}"]
     if source.left_out:
@@ -35,13 +35,13 @@ def of_plan(plan: Plan, show: Show) -> list[str]:
     unchanged = len(listing.present) - len(listing.updated)
     items = {"new": len(listing.added), "updated": len(listing.updated), "already here": unchanged}
     items["left out, not on the board"] = listing.left_out
-    lines = [f"{count(len(plan.contents.entries), 'item')}{_parts(items)}"]
+    lines = [_tally(count(len(plan.contents.entries), "item"), items)]
     for kind in Kind:
         fates = {fate: plan.fates[kind, fate] for fate in Fate}
         if total := sum(fates.values()):
             standing = sum(fates[fate] for fate in _STANDING)
             head = count(total, kind) + f", {standing:,} standing" * (standing < total)
-            lines.append(head + _parts({_FATES[fate]: number for fate, number in fates.items()}))
+            lines.append(_tally(head, {_FATES[fate]: number for fate, number in fates.items()}))
     if criteria := list(dict.fromkeys([*plan.used_criteria, *plan.new_criteria])):
         named = [f"{name} (new)" if name in plan.new_criteria else name for name in criteria]
         lines.append(f"Criteria: {few(named, show, 12)}")
@@ -72,6 +72,8 @@ def few(texts: Sequence[str], show: Show, most: int = 5) -> str:
     return shown + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
 
 
-def _parts(counts: dict[str, int]) -> str:
-    parts = [f"{number:,} {what}" for what, number in counts.items() if number]
-    return f": {', '.join(parts)}" if parts else ""
+def _tally(whole: str, counts: dict[str, int]) -> str:
+    parts = {what: number for what, number in counts.items() if number}
+    if len(parts) <= 1:
+        return f"{whole} ({''.join(parts) or 'none'})"
+    return f"{whole}: " + ", ".join(f"{number:,} {what}" for what, number in parts.items())

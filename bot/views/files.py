@@ -1,12 +1,16 @@
 """Importing, exporting and being forgotten."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.formats.contents import Kind
 from bot.usecases.forgetting import Footprint
 from bot.usecases.imports.applying import Result
 from bot.usecases.imports.planning import Plan
 from bot.usecases.imports.undoing import Undone
 from bot.views import accounts, text, welcome
 from bot.views.screen import Button, Screen, button, grid, more
-from storage.models import Board
+from storage.models import Board, Criterion
 
 MOST_PEOPLE = 40
 MOST_SOURCES = 3
@@ -29,22 +33,30 @@ def how_to_import(most_mb: float) -> Screen:
     )
 
 
+class Choices(NamedTuple):
+    """What the buttons under a preview carry."""
+
+    draft_id: int
+    only_present: int = 0
+    speaker: int = 0  # counts the file's people from 1; with 0 the sender's name may tell
+    criterion_id: int = 0  # for rows that name none
+
+
 def preview(
     board: Board | None,
-    new_name: str | None,
+    criteria: Sequence[Criterion],
+    new_name: str,
     plan: Plan,
-    draft_id: int,
-    speaker: int,
+    choices: Choices,
     obstacle: str | None,
 ) -> Screen:
     """`new_name` is that of the board that the file could become; `obstacle` a limit in the way."""
-    board_id, only = board.id if board else 0, plan.options.only_present
 
-    def key(label: str, step: str, only_present: bool = only, person: int = speaker) -> Button:
-        name = step if board else f"{step}_new"
-        return button(label, name, board_id, draft_id, only_present, person)
+    def key(label: str, step: str = "preview", **changes: int) -> Button:
+        route = (step, board.id) if board else (f"{step}_new", 0)
+        return button(label, *route, *choices._replace(**changes))
 
-    title = text.heading(board) if board else f"A new board, <b>{text.name(new_name or '')}</b>"
+    title = text.heading(board) if board else f"A new board, <b>{text.name(new_name)}</b>"
     people = plan.contents.people if len(plan.contents.people) > 1 else []
     paragraphs = [f"{title}\n{_account(plan, with_sources=True)}"]
     if people:
@@ -57,21 +69,30 @@ def preview(
         paragraphs.append(f"⚠️ {text.escape(obstacle)}")
     else:
         paragraphs.append("There is nothing new to import." if plan.is_empty else _visibility(plan))
-    others = [
-        key(f"I'm {text.fit(name, 12)}", "preview", person=number)
+    options = [
+        key(f"I'm {text.fit(name, 10)}", speaker=number)
         for number, name in enumerate(people[:MOST_PEOPLE], 1)
         if name != plan.options.person
     ]
-    rows = [[] if obstacle or plan.is_empty else [key("✅ Import", "import")], *grid(others, 3)]
-    if only:
-        rows.append([key("Take the new items too", "preview", only_present=False)])
+    said = plan.contents.statements
+    if criteria[1:] and any(s.criterion is None and s.kind is not Kind.TRIED for s in said):
+        paragraphs.append("The file names no criterion. To put it under one of these, tap that.")
+        options += [
+            key(
+                f"{'✓ ' * (each.id == choices.criterion_id)}For {text.fit(each.name, 10)}",
+                criterion_id=each.id,
+            )
+            for each in criteria
+        ]
+    rows = [[] if obstacle or plan.is_empty else [key("✅ Import", "import")], *grid(options, 3)]
+    if choices.only_present:
+        rows.append([key("Take the new items too", only_present=False)])
     elif plan.listing.added and plan.listing.present:
-        rows.append([key("Only items already on the board", "preview", only_present=True)])
-    if board and new_name:
-        rows.append([button("Make it a new board", "preview_new", 0, draft_id, False, speaker)])
-    return Screen(
-        "\n\n".join(paragraphs), [*rows, [button("Cancel", "import_cancel", 0, draft_id)]]
-    )
+        rows.append([key("Only items already on the board", only_present=True)])
+    afresh = Choices(choices.draft_id, speaker=choices.speaker)
+    last_row = [button("As a new board", "preview_new", 0, *afresh)] if board else []
+    last_row.append(button("Cancel", "import_cancel", 0, choices.draft_id))
+    return Screen("\n\n".join(paragraphs), [*rows, last_row])
 
 
 def _account(plan: Plan, with_sources: bool) -> str:
@@ -133,28 +154,34 @@ def cancelled() -> Screen:
 
 
 def export_caption(board: Board, about: str) -> Screen:
-    return Screen(f"{text.heading(board)}\n{about}")
+    return Screen(f"{text.heading(board)} · {about}")
+
+
+def _said(answers: int, ratings: int) -> str:
+    counts = {"answer": answers, "rating": ratings}
+    return " and ".join(text.count(number, what) for what, number in counts.items() if number)
 
 
 def claimed(board: Board, answers: int, ratings: int, is_admin: bool) -> Screen:
-    counts = [text.count(n, what) for n, what in ((answers, "answer"), (ratings, "rating")) if n]
+    said = _said(answers, ratings)
     role = (
         "You're this board's admin; /invite brings your friends in." if is_admin else "You're in!"
     )
-    owned = f" The imported {' and '.join(counts)} now count as yours." if counts else ""
+    owned = f" Yours from the import: {said}." if said else ""
     return welcome.home(board, f"{role}{owned}\n\n<i>{welcome.PRIVACY}</i>")
 
 
 def confirm_forgetting(found: Footprint, draft_id: int) -> Screen:
-    shared, own = (
-        [board.name for board in each] for each in (found.shared_boards, found.own_boards)
-    )
+    said = _said(found.answers, found.ratings)
+    own = [board.name for board in found.own_boards]
+    shared = text.count(
+        len(found.shared_boards), "shared board"
+    )  # unnamed: they may have left some
     return Screen(
         text.lines(
             "<b>Erase everything about you?</b>",
-            f"Your name, {text.count(found.answers, 'answer')},"
-            f" {text.count(found.ratings, 'rating')} and reminders go for good.",
-            f"You leave {text.listing(shared)}; items that you added stay." if shared else None,
+            f"Your name and reminders go for good{f', with your {said}' if said else ''}.",
+            f"You leave {shared}; items that you added stay." if found.shared_boards else None,
             f"Nobody else is on {text.listing(own)}, so that is deleted too." if own else None,
             "This can't be undone. /export first if you want a copy.",
         ),

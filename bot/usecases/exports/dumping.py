@@ -30,6 +30,7 @@ def dump(work: Work, board: Board) -> Archive:
     items = session.scalars(select(Item).where(Item.board_id == board.id).order_by(Item.id)).all()
     criteria = boards.criteria(session, board.id, archived=None)
     keys: dict[int | None, str] = {item.id: item.key for item in items}
+    references: dict[str, tuple[str, dict[Any, str]]]
     references = {"member_id": ("person", roll.labels), "item_id": ("item", keys)}
     references |= {"first_id": ("first", keys), "last_id": ("last", keys)}
     references |= {"criterion_id": ("criterion", {each.id: each.name for each in criteria})}

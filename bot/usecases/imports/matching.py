@@ -22,7 +22,8 @@ class Matcher:
         self._taken: set[Item] = set()
         self._ids = {id: item for item in items for id in item.imported.get("ids", ())}
         self._ids |= {item.key: item for item in items}
-        self._named = {key: _index(items, key) for key in (names.folded, names.likeness)}
+        keys: list[Callable[[str], str]] = [names.folded, names.likeness]
+        self._named = {key: _index(items, key) for key in keys}
 
     def match(self, entries: list[Entry]) -> None:
         """By id; then by name, the surest matches first, so that a guess never takes their item."""
