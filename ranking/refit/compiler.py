@@ -20,11 +20,12 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import pymc as pm
 import pytensor
 import pytensor.tensor as pt
 from pytensor.compile.mode import Mode, get_mode
-from pytensor.graph import FunctionGraph, ancestors, graph_replace, rewrite_graph
+from pytensor.graph import Constant, FunctionGraph, ancestors, graph_replace, rewrite_graph
 
 Data = Mapping[str, Any]
 Build = Callable[[Data], pm.Model]
@@ -83,16 +84,14 @@ def _fingerprint(model: pm.Model) -> str:
     outputs = [*model.basic_RVs, *model.potentials, *model.deterministics]
     parts: list[object] = [sys.version, Path(__file__).read_bytes(), model.value_vars]
     parts += [version(name) for name in ("pymc", "pytensor", "numpy", "scipy")]
-    parts += [(datum.name, datum.type) for datum in model.data_vars]
+    parts += [datum.name for datum in model.data_vars]
     numbers = {variable: number for number, variable in enumerate(ancestors(outputs))}
     for variable in numbers:
+        parts += [variable.name, str(variable.type)]
         if node := variable.owner:
-            sources = [numbers[each] for each in node.inputs]
-            parts.append((variable.name, variable.type, str(node.op), variable.index, sources))
-        elif isinstance(variable, pt.TensorConstant):
-            parts.append((variable.type, variable.data.tobytes()))
-        else:
-            parts.append((variable.name, str(variable.type)))
+            parts += [str(node.op), variable.index, [numbers[each] for each in node.inputs]]
+        elif isinstance(variable, Constant):
+            parts.append(np.asarray(variable.data).tolist())
     return hashlib.sha256(str(parts).encode()).hexdigest()
 
 
