@@ -35,7 +35,6 @@ async def finish_round(friend, palate):
     while is_card(card := friend.chat.last):
         if "tick what" in labels(card):
             await tick_checklist(friend, palate)
-            return
         await friend.tap(palate.key(card))
 
 
@@ -47,6 +46,7 @@ async def tick_checklist(friend, palate):
             if palate.tried[palate.names.index(box.text.removeprefix("▫️ "))]:
                 friend.user.tap(box)
         await friend.tap("Not tried the rest")
+    await friend.tap("Answer questions")
 
 
 async def live_a_month(world, time_machine, palates, rng, after_tick=None):
