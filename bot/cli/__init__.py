@@ -1,5 +1,7 @@
 """The command line. Commands import what they need when they run, so that --help is instant."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -18,10 +20,14 @@ app = typer.Typer(
 
 
 @app.callback()
-def tossup(config: options.Config = None) -> None:
+def tossup(context: typer.Context, config: options.Config = None) -> None:
     """Rank things with friends, one "this or that?" at a time."""
     if config:
         os.environ[options.CONFIG_VARIABLE] = str(config)
+    if context.invoked_subcommand not in ("run", "demo"):
+        # A quarter of a short command's time would go on searching fresh modules for garbage.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
 
 
 app.command("run")(run.run)
