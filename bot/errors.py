@@ -40,4 +40,5 @@ class UnclearName(Mistake):
 
 
 class TooFewItems(Mistake):
-    """A question needs two items."""
+    def __str__(self) -> str:
+        return "There is nothing to compare yet: a board needs two items."

@@ -19,31 +19,29 @@ class GroupCard:
 
 
 def ask(
-    work: Work, group: Group, board: Board, asker: Member | None, criterion: Criterion | None
+    work: Work,
+    group: Group,
+    board: Board,
+    asker: Member | None,
+    criterion: Criterion | None,
 ) -> GroupCard | None:
-    """A pair that the group has not seen and nobody has answered. When those run out, one that
-    is new at least to whoever asked."""
+    """A pair that the group has not seen and nobody has answered. When those run out, one that is
+    new at least to `asker`, where None is a friend who has not joined yet."""
     if not boards.has_two_items(work.session, board.id):
-        raise TooFewItems("There is nothing to compare yet: a board needs two items.")
+        raise TooFewItems
     seen = select(Question.criterion_id, Question.first_id, Question.last_id).where(
         Question.group_id == group.id, Question.board_id == board.id
     )
-    posted = [tuple(map(str, row)) for row in work.session.execute(seen)]
     standing = observations.standing(Answer, Answer.board_id == board.id)
-    columns = Answer.member_id, Answer.criterion_id, Answer.first_id, Answer.last_id
-    answered = work.session.execute(standing.with_only_columns(*columns)).all()
-    exclusions = [answered]
-    if asker:
-        exclusions.append([row for row in answered if row.member_id == asker.id])
+    taken = standing.with_only_columns(Answer.criterion_id, Answer.first_id, Answer.last_id)
+    posted, answered = (
+        [(str(row[0]), str(row[1]), str(row[2])) for row in work.session.execute(query)]
+        for query in (seen, taken)
+    )
+    on = str(criterion.id) if criterion else None
     with work.ranker(board.id) as ranker:
-        tries = (
-            ranker.next_group_question(
-                str(criterion.id) if criterion else None,
-                posted + [(str(c), str(a), str(b)) for _, c, a, b in rows],
-            )
-            for rows in exclusions
-        )
-        chosen = next(filter(None, tries), None)
+        chosen = ranker.next_group_question(on, posted + answered)
+        chosen = chosen or ranker.next_question(str(asker.id) if asker else "newcomer", on, posted)
     if chosen is None:
         return None
     question = Question(

@@ -110,15 +110,16 @@ def _for_group(work: Work, reminder: Reminder) -> Push | None:
     for board in attached:
         members = boards.members(work.session, board.id)
         with work.ranker(board.id) as ranker:
-            worth_it = any(ranker.worth_asking(str(member.id)) for member in members)
-        if worth_it and (card := group_questions.ask(work, group, board, None, None)):
+            keen = next((each for each in members if ranker.worth_asking(str(each.id))), None)
+        if keen and (card := group_questions.ask(work, group, board, keen, None)):
             return Push(group.chat_id, reminder.thread_id, board, card)
     return None
 
 
 def _changes(work: Work, reminder: Reminder, attached: list[Board]) -> list[Change]:
     """The criteria whose leaders differ from those last reported."""
-    changes, reported = [], dict(reminder.reported)
+    changes: list[Change] = []
+    reported = dict(reminder.reported)
     for board in attached:
         for ranking in rankings.leaders(work, board.id, None, DIGEST_LEADERS):
             leaders = [place.item.id for place in ranking.places]

@@ -47,7 +47,7 @@ def ranking(
 ) -> Ranking:
     among = [str(item.id) for item in selection.items] if selection else None
     with work.ranker(criterion.board_id) as ranker:
-        standings = ranker.standings(str(criterion.id), member and str(member.id), among)
+        standings = ranker.standings(str(criterion.id), str(member.id) if member else None, among)
         contributors = len(ranker.people)
     if size and start >= len(standings):  # the list has shrunk since the button was drawn
         start = max(len(standings) - 1, 0) // size * size

@@ -58,7 +58,7 @@ def start(
 ) -> Step:
     """Begin a round; with `about`, one that finds that item's place."""
     if not boards.has_two_items(work.session, member.board_id):
-        raise TooFewItems("There is nothing to compare yet: a board needs two items.")
+        raise TooFewItems
     round_ = Round(
         member_id=member.id,
         started_at=work.now,
@@ -170,7 +170,7 @@ def _choose(
         tries = (
             ranker.next_question(
                 str(member.id),
-                criterion and str(criterion),
+                str(criterion) if criterion else None,
                 exclude,
                 avoid=worn - {about},
                 about=about,
@@ -185,7 +185,9 @@ def _choose(
         chosen = best(ranker)
         if chosen and not round_.before:
             round_.before = payoffs.baseline(ranker, chosen.criterion)
-    return chosen and _put(work, member, round_, (chosen.criterion, chosen.first, chosen.last))
+    if chosen is None:
+        return None
+    return _put(work, member, round_, (chosen.criterion, chosen.first, chosen.last))
 
 
 def _subject(question: Question) -> tuple[str, str, str]:

@@ -93,7 +93,6 @@ def item(
     return Screen(
         "\n\n".join(filter(None, [about, *(_record(each, room) for each in records), extra])),
         [
-            [Button("🔗 Open its link", url=shown.link)] if shown.link else [],
             *([] if shown.is_archived else grid(actions, 3)),
             [button("✏️ Edit", "edit_item", board.id, shown.id), more(board.id)],
         ],

@@ -1,7 +1,7 @@
 """Replies for when something cannot be done as asked."""
 
 from bot import names
-from bot.errors import Mistake, UnclearName
+from bot.errors import Mistake, TooFewItems, UnclearName
 from bot.views import text
 from bot.views.screen import Button, Screen, button, grid
 from storage.models import Board
@@ -25,7 +25,7 @@ def choices(unclear: UnclearName, board: Board | None, draft_id: int) -> Screen:
 
 def too_few_items(board: Board) -> Screen:
     return Screen(
-        f"{text.heading(board)}\nThere is nothing to compare yet: a board needs two items.",
+        f"{text.heading(board)}\n{TooFewItems()}",
         [[button("➕ Add items", "/add", board.id)]],
     )
 

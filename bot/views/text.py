@@ -12,7 +12,7 @@ from storage.models import Board, Criterion, Item
 
 IN_LISTS = 60
 HALF_BUTTON = 19  # narrow characters that fit on one of two buttons in a row, on a phone
-LONGEST_INLINE_LINK = 1000  # a page of links must fit Telegram's 32 KB of markup
+LINK_BYTES_A_CHARACTER = 15  # a page of links must fit Telegram's 32 KB of markup
 # Telegram would turn these into a command, a mention, a tag or a link, except inside <code>.
 _TAPPABLE = re.compile(r"(?<!\w)[/@#$][^\W\d]|(?<!\w)/\d|\w[.@][^\W\d]{2}|://")
 
@@ -29,7 +29,7 @@ def name(text: str, width: int = IN_LISTS) -> str:
 
 def item(shown: Item, width: int = IN_LISTS) -> str:
     """An item's name, linked where it has a link."""
-    if shown.link and len(shown.link.encode()) <= LONGEST_INLINE_LINK:
+    if shown.link and len(shown.link.encode()) <= LINK_BYTES_A_CHARACTER * width:
         label = _isolated(names.shorten(shown.name, width))
         return f'<a href="{html.escape(shown.link)}">{label}</a>'
     return name(shown.name, width)

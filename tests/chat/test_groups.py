@@ -146,3 +146,15 @@ async def test_each_chat_has_its_own_current_board_and_replies_name_it(world):
     assert (await ann.send("/top")).text.startswith("Cafés")
     await ann.tap(old_card.buttons[0][0])
     assert old_card.text.startswith("Films")
+
+
+async def test_a_friend_in_the_group_still_gets_the_pairs_that_others_used_up_in_private(world):
+    (ann,) = await world.board(items=CAFES[:3])
+    await ann.answer(3, in_order(CAFES))
+    bob = world.friend("Bob")
+    group = await world.group(ann, bob)
+    assert not is_card(await ann.send("/ask", group))
+    for _ in range(3):
+        await bob.tap((await bob.send("/ask", group)).buttons[0][0])
+    assert not is_card(await bob.send("/ask", group))
+    assert len(world.standing_answers()) == 6
