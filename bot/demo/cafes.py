@@ -45,7 +45,7 @@ def seed(work: Work, friends: Sequence[User], group: Chat) -> Board:
     for cafe in cafes:
         items.describe(work, cafe, {"location": CAFES[cafe.name][0]})
     for person in others:
-        membership.admit(work, board, person)
+        membership.admit(work, board, person).shares_taste = True
     groups.attach(work, groups.meet(work, group.id, group.title), board)
     chance = random.Random(1)
     for number, member in enumerate(stored.members(work.session, board.id)):

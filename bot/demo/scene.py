@@ -33,6 +33,7 @@ async def running(port: int, refits: bool) -> AsyncIterator[tuple[str, app.App]]
             log_level="warning",
             rate_limit=False,  # one person plays six, and faster
             refits=refits,
+            refit_after_seconds=20,  # soon enough to be seen under /diagnose
         )
         logs.configure(settings)
         bot = await stack.enter_async_context(app.running(settings))
