@@ -14,8 +14,8 @@ from ranking.hyperparameters import Habits
 from ranking.likelihood import information
 
 TOP_LEAN = 0.0
-SHARPNESS = 1.0
-FINALISTS = 450
+SHARPNESS = 1.0  # 0.5 would be the density itself, but only part of the doubt will ever be removed
+FINALISTS = 450  # questions whose information is worked out in full
 
 
 class Stakes:
@@ -27,16 +27,13 @@ class Stakes:
         variance = difference_variance(_diagonal_blocks(group.covariance, criteria))
         gap = mean[:, :, None] - mean[:, None, :]
         density = np.exp(-SHARPNESS * gap**2 / variance) / np.sqrt(8 * np.pi * variance)
-        if TOP_LEAN:
-            own = np.diagonal(group.covariance).reshape(criteria, -1)
-            hope = mean + np.sqrt(own)
-            height = np.exp(
-                TOP_LEAN
-                * (hope - hope.mean(axis=1, keepdims=True))
-                / np.sqrt(own.mean() + mean.var())
-            )
-            height /= height.mean(axis=1, keepdims=True)
-            density *= (height[:, :, None] + height[:, None, :]) / 2
+        # Pairs near the top count for more, and more so as it becomes clear where the top is.
+        height = np.exp(
+            TOP_LEAN
+            * (mean - mean.mean(axis=1, keepdims=True))
+            / np.sqrt(variance.mean() + mean.var())
+        )
+        density *= (height[:, :, None] + height[:, None, :]) / (2 * height.mean())
         diagonal = np.arange(mean.shape[1])
         density[:, diagonal, diagonal] = 0
         density[:, diagonal, diagonal] = -density.sum(axis=2)

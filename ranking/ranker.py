@@ -166,9 +166,7 @@ class Ranker:
 
     def scores(self, criterion: str, person: str | None = None) -> dict[str, float]:
         """The group's score for each active item, or one person's."""
-        items = self._layout.listed()
-        mean = self.belief().mean(person, self._layout.on(criterion, items))
-        return {self.items[k]: score for k, score in zip(items, mean.tolist(), strict=True)}
+        return summaries.scores(self.belief(), criterion, person)
 
     def prob_better(self, criterion: str, a: str, b: str, person: str | None = None) -> float:
         """The chance that the group, or one person, scores `a` above `b`."""
@@ -286,6 +284,11 @@ class Ranker:
             return ranker
 
         return validation.cross_validate(self.snapshot(), criterion, folds, learn)
+
+    def glance(self, criterion: str) -> tuple[dict[str, float], float]:
+        """`scores` and `certainty` without settling first: all but the same, at a tap's cost."""
+        belief = self._live.current()
+        return summaries.scores(belief, criterion, None), summaries.certainty(belief, criterion)
 
     def belief(self) -> Belief:
         """The posterior itself, good until the next write."""

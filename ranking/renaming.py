@@ -15,8 +15,10 @@ def renamed(stored: Mapping[str, Any], items: Names, criteria: Names, people: Na
         return {names[key]: value for key, value in values.items() if key in names}
 
     Hyperparameters.parse(stored)  # raises if this is not a fit
-    keyed = {"loadings": items, "item_drift": items, "people": people, "correlation": criteria}
+    correlations = "shared_correlation", "taste_correlation"
+    keyed = {"loadings": items, "item_drift": items, "people": people}
+    keyed |= dict.fromkeys(correlations, criteria)
     result = {k: rekeyed(v, keyed[k]) if k in keyed else v for k, v in stored.items()}
-    if "correlation" in result:
-        result["correlation"] = {k: rekeyed(v, criteria) for k, v in result["correlation"].items()}
+    for name in result.keys() & correlations:
+        result[name] = {k: rekeyed(v, criteria) for k, v in result[name].items()}
     return result

@@ -14,6 +14,7 @@ Z95 = 1.959964
 NEW_TIER = 0.9  # a tier ends before its first item is this surely above the next
 CONTENDERS = 100
 DRAWS = 2000
+CERTAINTY_SAMPLE = 150  # items, evenly spaced, that stand for a long list
 CLEAR, LEANING = 0.95, 0.75
 SURE_SIDE = 0.85  # a member takes a side when their own preference is this sure
 SMALL_GAP = 0.5
@@ -51,6 +52,13 @@ class Split:
     item: str
     spread: float  # sd of the contributors' scores
     contributors: int
+
+
+def scores(belief: Belief, criterion: str, person: str | None) -> dict[str, float]:
+    layout = belief.layout
+    items = layout.listed()
+    mean = belief.mean(person, layout.on(criterion, items))
+    return {layout.items[k]: score for k, score in zip(items, mean.tolist(), strict=True)}
 
 
 def standings(belief: Belief, criterion: str, person: str | None, items: Indices) -> list[Standing]:
@@ -119,7 +127,8 @@ def divisive(belief: Belief, criterion: str) -> list[Split]:
 
 
 def certainty(belief: Belief, criterion: str) -> float:
-    coordinates = belief.layout.on(criterion, belief.layout.listed())
+    items = belief.layout.listed()
+    coordinates = belief.layout.on(criterion, items[:: len(items) // CERTAINTY_SAMPLE + 1])
     if len(coordinates) < 2:
         return 1.0
     mean, covariance = belief.moments(None, coordinates)

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -54,7 +54,14 @@ def run(
         used[effort] = part
         stage = "Sampling" if effort is gate.BRISK else "Sampling again, more carefully"
         deadline = now + ALLOWED[effort] * left
-        return sampler.sample(data, effort, seed + len(used), deadline, partial(progress, stage))
+        draws = sampler.sample(data, effort, seed + len(used), deadline, partial(progress, stage))
+
+        def one_more(chain: int) -> Draws:
+            report = partial(progress, "Sampling another chain")
+            single = replace(effort, chains=1)
+            return sampler.sample(data, single, seed + 1000 * chain + len(used), deadline, report)
+
+        return gate.topped_up(draws, one_more, GATED)
 
     with threadpool_limits(1):  # the matrices are small, and the other cores are the bot's
         checked = gate.sample_until_good(sample, GATED)

@@ -1,6 +1,7 @@
 """Sampling that checks itself with ArviZ, and tries again more carefully if it has to."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,9 +10,10 @@ from arviz_stats.base import array_stats
 from ranking.refit.results import Convergence
 from ranking.refit.sampler import Draws, Effort
 
-BRISK = Effort(chains=4, tune=300, draws=500, target_accept=0.85)
-CAREFUL = Effort(chains=4, tune=600, draws=1000, target_accept=0.95)
+BRISK = Effort(chains=2, tune=150, draws=600, target_accept=0.75)
+CAREFUL = Effort(chains=4, tune=400, draws=1200, target_accept=0.9)
 EFFORTS = BRISK, CAREFUL
+MOST_CHAINS = 6
 
 HOPELESS_RHAT = 99.0  # stands for infinite or undefined, which JSON cannot hold
 ROUNDING = 1e-9
@@ -46,6 +48,16 @@ def sample_until_good(
     if checked is None:
         raise TimeoutError("no attempt ended within the time budget")
     return checked
+
+
+def topped_up(draws: Draws, one_more: Callable[[int], Draws], gated: Sequence[str]) -> Draws:
+    """Add chains while the draws are too few to pass, which costs far less than starting again."""
+    with suppress(TimeoutError):
+        for chain in range(len(draws.points), MOST_CHAINS):
+            if not convergence(draws.values(gated), draws.stats).problems:
+                break
+            draws = draws.joined(one_more(chain))
+    return draws
 
 
 def convergence(values: Mapping[str, np.ndarray], stats: Mapping[str, np.ndarray]) -> Convergence:

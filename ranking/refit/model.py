@@ -2,7 +2,8 @@
 
 Every free variable is a standard normal, so that the sampler meets no funnels and the origin is
 the default hyperparameters. Scores are drawn independently for each criterion and then mixed by
-a square root of the criteria's correlation.
+a square root of the criteria's correlation. Which items' tastes go together is learned afterwards,
+in `taste_covariance`.
 """
 
 from math import log, sqrt
@@ -22,40 +23,52 @@ from ranking.prior import (
     block_shares,
     unexplained,
 )
+from ranking.refit.compiler import Data
 from ranking.refit.learned import LEARNED, hyperparameters
 from ranking.refit.model_data import prepare
-from ranking.refit.sampler import Data
 
 __all__ = ["GATED", "LEARNED", "build", "hyperparameters", "prepare"]
 
-GATED = (
-    *(
-        "shared",
-        "shared_explained",
-        "taste_explained",
-        "factor_share",
-    ),
-    *("shared_likeness", "taste_likeness"),
-    *("noise", "same", "clear", "rating_noise", "drift"),
-)
-
 DEFAULT = Hyperparameters()
-FACTOR_SHARE = 0.25  # of taste, a priori, that goes together across items
+
+# The scalar hyperparameters, each with its prior median and sd: shares on the logit scale, and
+# sizes on the log scale.
+SHARES = {
+    "shared": (DEFAULT.shared, 0.8),
+    "shared_explained": (DEFAULT.shared_explained, 1.4),
+    "taste_explained": (DEFAULT.taste_explained, 1.4),
+}
+SIZES = {
+    "shared_likeness": (1.0, 0.6),  # scales the criteria's loadings
+    "taste_likeness": (1.0, 0.6),
+    "noise": (DEFAULT.habits.noise, 0.3),
+    "same": (DEFAULT.habits.same, 0.7),
+    "a_bit": (DEFAULT.habits.clear - DEFAULT.habits.same, 0.5),
+    "rating_noise": (DEFAULT.habits.rating_noise, 0.25),
+    "drift": (DEFAULT.drift, 1.2),
+}
+GATED = (*SHARES, *SIZES)
+
+# How members differ, on the log or logit scale. `reserve` moves both edges between the keys.
+HABIT_SDS = {"noise": 0.2, "reserve": 0.3, "same": 0.25, "lapse": 1.3, "rating_noise": 0.1}
 CRITERION_SDS = np.array([0.6, 0.7, 0.35])  # of the criteria's loadings on three factors
-UPHEAVAL = 100.0  # variance a year: an item that has become another thing within weeks
+RELEVANCE_SD = 1.0
+UPHEAVAL = 200.0  # variance a year: an item that has become another thing within weeks
+UPHEAVAL_LOGIT = (-10.0, 3.0)  # median and sd: about one item in a hundred reaches 10 a year
 
 
 class Scores(NamedTuple):
     """For each cell (one member's view of one item) that an observation touches."""
 
     mean: Any  # cells x criteria, flattened
-    variance: Any  # what has been integrated out of `mean`
+    variance: Any  # what has been integrated out of `mean`, by item; the last is 0
 
 
 def build(data: Data) -> pm.Model:
     with pm.Model() as model:
         given = SimpleNamespace(**{name: pm.Data(name, value) for name, value in data.items()})
-        scores, habits, drift = _scores(given), _habits(given), _drift(given)
+        board = _scalars(given)
+        scores, habits, drift = _scores(given, board), _habits(given, board), _drift(given, board)
         _answers(given, scores, habits, drift)
         _ratings(given, scores, habits, drift)
     return model
@@ -65,107 +78,83 @@ def _free(name: str, *shape: Any) -> Any:
     return pm.Normal(f"{name}_z", shape=shape)
 
 
-def _share(given: Any, name: str, usual: float, sd: float) -> Any:
-    """Logit-normal about its usual value."""
-    return pm.Deterministic(name, pt.sigmoid(logit(usual) + sd * given.learning * _free(name)))
+def _scalars(given: Any) -> Any:
+    # One variable for all: each separate one would add to the cost of every gradient.
+    z = given.learning * _free("scalars", len(GATED))
+    values = {}
+    for k, (name, (median, sd)) in enumerate((SHARES | SIZES).items()):
+        link, inverse = (logit, pt.sigmoid) if name in SHARES else (log, pt.exp)
+        values[name] = pm.Deterministic(name, inverse(link(median) + sd * z[k]))
+    return SimpleNamespace(**values)
 
 
-def _size(given: Any, name: str, usual: float, sd: float) -> Any:
-    """Log-normal about its usual value."""
-    return pm.Deterministic(name, pt.exp(log(usual) + sd * given.learning * _free(name)))
-
-
-def _mixing(given: Any, name: str, common: Any) -> Any:
+def _mixing(given: Any, name: str, likeness: Any, departure: Any) -> Any:
     """A square root of the criteria's correlation, which is that of a small factor model."""
     usual = sqrt(DEFAULT.usual_correlation / (1 - DEFAULT.usual_correlation))
-    departure = (common + _free(f"{name}_criteria", given.criteria, len(CRITERION_SDS))) / sqrt(2)
-    loadings = usual * np.eye(1, len(CRITERION_SDS)) + given.learning * CRITERION_SDS * departure
-    loadings *= _size(given, f"{name}_likeness", 1.0, 0.6)
+    loadings = likeness * (usual * np.eye(1, len(CRITERION_SDS)) + CRITERION_SDS * departure)
     root = pt.linalg.cholesky(loadings @ loadings.T + pt.eye(given.criteria))
     root /= pt.sqrt(1 + (loadings**2).sum(axis=1, keepdims=True))
     pm.Deterministic(f"{name}_correlation", root @ root.T)
     return root
 
 
-def _scores(given: Any) -> Scores:
-    items, features = given.features.shape
-    criteria, factors = given.criteria, given.factor_weights.shape[0]
-    alike = _free("criteria", criteria, len(CRITERION_SDS))
-    shared_mixing, taste_mixing = _mixing(given, "shared", alike), _mixing(given, "taste", alike)
-    shared = _share(given, "shared", DEFAULT.shared, 1.0)
-    shared_explained = _share(given, "shared_explained", DEFAULT.shared_explained, 1.2)
-    taste_explained = _share(given, "taste_explained", DEFAULT.taste_explained, 1.2)
-    factor_share = _share(given, "factor_share", FACTOR_SHARE, 1.0) * given.factor_weights.sum()
-    relevance = pt.exp(given.relevance_sd * _free("relevance", given.block_weights.shape[0]))
-    shares = block_shares(given.block_weights, relevance)
+def _scores(given: Any, board: Any) -> Scores:
+    (items, features), criteria = given.features.shape, given.criteria
+    # The shared scores' correlation and taste's depart from the usual partly together.
+    z = given.learning * _free("criteria", 2, criteria, len(CRITERION_SDS))
+    shared_mixing = _mixing(given, "shared", board.shared_likeness, 0.5 * z[1] + sqrt(0.75) * z[0])
+    taste_mixing = _mixing(given, "taste", board.taste_likeness, z[1])
+
+    z = given.learning * _free("relevance", given.block_weights.shape[0])
+    shares = block_shares(given.block_weights, pt.exp(RELEVANCE_SD * z))
     pm.Deterministic("relevance", shares / given.block_weights)
-    described = given.features * pt.sqrt(shares)[given.block_of]
+    feature_sds = pt.sqrt(shares)[given.block_of][:, None]
+
+    def from_attributes(name: str, variance: Any, columns: Any) -> Any:
+        return given.features @ (pt.sqrt(variance) * feature_sds * _free(name, features, columns))
 
     def own_variance(total: Any, explained: Any, anchor: float) -> Any:
-        return total * unexplained(explained, given.described) * given.real + anchor * (
-            1 - given.real
-        )
+        real = given.real
+        return total * unexplained(explained, given.described) * real + anchor * (1 - real)
 
-    own = own_variance(shared, shared_explained, SHARED_ANCHOR_VARIANCE)
-    common = pt.sqrt(own)[:, None] * _free("shared_own", items, criteria)
-    common += described @ (
-        pt.sqrt(shared * shared_explained) * _free("shared_slopes", features, criteria)
-    )
-    common = common @ shared_mixing.T
-    group = common[:-1].T
-    pm.Deterministic("group", group - group.mean(axis=1, keepdims=True))
+    own = own_variance(board.shared, board.shared_explained, SHARED_ANCHOR_VARIANCE)
+    shared = pt.sqrt(own)[:, None] * _free("shared_own", items, criteria)
+    shared += from_attributes("shared_slopes", board.shared * board.shared_explained, criteria)
+    shared = shared @ shared_mixing.T
+    pm.Deterministic("group", (shared[:-1] - shared[:-1].mean(axis=0)).T)
 
-    loadings = _free("loadings", items, factors) * pt.sqrt(given.factor_weights)
-    loadings = pm.Deterministic(
-        "loadings", loadings * (pt.sqrt(factor_share + 1e-12) * given.real)[:, None]
-    )
-    taste = given.taste * (1 - shared) + 1e-9
-    plain = taste * (1 - factor_share)
-    columns = given.people * criteria
-    structured = described @ (
-        pt.sqrt(plain * taste_explained) * _free("taste_slopes", features, columns)
-    )
-    structured += loadings @ (pt.sqrt(taste) * _free("taste_factors", factors, columns))
-    cells = structured.reshape((items * given.people, criteria))[given.cell]
-
+    total = given.taste * (1 - board.shared) + 1e-9
+    taste = from_attributes("taste_slopes", total * board.taste_explained, given.people * criteria)
+    taste = taste.reshape((items * given.people, criteria))[given.cell]
     # A cell's own part is Gaussian, so where only one observation touches it, it joins the noise.
-    own = own_variance(plain, taste_explained, PERSONAL_ANCHOR_VARIANCE)
+    own = own_variance(total, board.taste_explained, PERSONAL_ANCHOR_VARIANCE)
     sampled = given.sampled_item.shape[0]
     personal = pt.sqrt(own)[given.sampled_item][:, None] * _free("taste_own", sampled, criteria)
-    cells = pt.inc_subtensor(cells[:sampled], personal)
-    return Scores(
-        (cells @ taste_mixing.T + common[given.cell_item]).ravel(), pt.concatenate([own, [0.0]])
-    )
+    taste = pt.inc_subtensor(taste[:sampled], personal) @ taste_mixing.T
+    return Scores((shared[given.cell_item] + taste).ravel(), pt.concatenate([own, [0.0]]))
 
 
-def _habits(given: Any) -> Habits:
+def _habits(given: Any, board: Any) -> Habits:
     """Each member's habits, about those that are usual on the board."""
-    usual = DEFAULT.habits
-
-    def own(name: str) -> Any:
-        return given.learning * _free(f"own_{name}", given.people)
-
-    same = _size(given, "same", usual.same, 0.7)
-    clear = pm.Deterministic("clear", same + _size(given, "a_bit", usual.clear - usual.same, 0.5))
-    reserve = 0.3 * own("reserve")  # moves both edges
-    own_same = same * pt.exp(reserve + 0.25 * own("same"))
+    z = given.learning * _free("habits", len(HABIT_SDS), given.people)
+    own = {name: sd * z[k] for k, (name, sd) in enumerate(HABIT_SDS.items())}
+    pm.Deterministic("clear", board.same + board.a_bit)
+    same = board.same * pt.exp(own["reserve"] + own["same"])
     habits = {
-        "noise": _size(given, "noise", usual.noise, 0.3) * pt.exp(0.2 * own("noise")),
-        "same": own_same,
-        "clear": own_same + (clear - same) * pt.exp(reserve),
-        # A heavy tail, which can reach a member who taps at random.
-        "lapse": pt.sigmoid(logit(usual.lapse) + pt.sinh(own("lapse"))),
-        "rating_noise": _size(given, "rating_noise", usual.rating_noise, 0.3)
-        * pt.exp(0.2 * own("rating_noise")),
+        "noise": board.noise * pt.exp(own["noise"]),
+        "same": same,
+        "clear": same + board.a_bit * pt.exp(own["reserve"]),
+        "lapse": pt.sigmoid(logit(DEFAULT.habits.lapse) + own["lapse"]),
+        "rating_noise": board.rating_noise * pt.exp(own["rating_noise"]),
     }
-    return Habits(**{name: pm.Deterministic(f"own_{name}", own) for name, own in habits.items()})
+    return Habits(**{name: pm.Deterministic(f"own_{name}", v) for name, v in habits.items()})
 
 
-def _drift(given: Any) -> Any:
+def _drift(given: Any, board: Any) -> Any:
     """Variance gained in a year, by item: a slow common rate, and the rare upheaval."""
-    upheaval = UPHEAVAL * pt.sigmoid(-11 + 5 * _free("upheaval", given.real.shape[0]))
-    drift = _size(given, "drift", DEFAULT.drift, 1.5) + given.learning * upheaval
-    return pm.Deterministic("item_drift", drift * given.real)
+    median, sd = UPHEAVAL_LOGIT
+    upheaval = UPHEAVAL * pt.sigmoid(median + sd * _free("upheaval", given.real.shape[0]))
+    return pm.Deterministic("item_drift", (board.drift + given.learning * upheaval) * given.real)
 
 
 def _differences(rows: Any, age: Any, noise: Any, scores: Scores, drift: Any) -> tuple[Any, Any]:

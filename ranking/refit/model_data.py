@@ -11,11 +11,6 @@ from ranking.likelihood import YEAR
 from ranking.observations import WEIGHTS, Snapshot
 from ranking.ratings import RatingScales
 
-MOST_FACTORS = 5
-TASTES_A_FACTOR = 3  # a taste is one member's on one criterion
-FEWEST_TASTES = 8
-RELEVANCE_SD = 1.0
-
 
 def prepare(snapshot: Snapshot, *, taste: bool = True, learn: bool = True) -> dict[str, np.ndarray]:
     """Without `taste` members have the shared scores; without `learn`, default hyperparameters."""
@@ -48,22 +43,16 @@ def prepare(snapshot: Snapshot, *, taste: bool = True, learn: bool = True) -> di
     ages = np.fmax(np.fmax.reduce(times, initial=-np.inf) - times, 0) / YEAR
 
     described, scales = features(snapshot.items, snapshot.attributes), RatingScales(ratings)
-    tastes = len(people) * len(criteria)
-    learnable = learn and taste and tastes >= FEWEST_TASTES
-    factors = min(tastes // TASTES_A_FACTOR, MOST_FACTORS) if learnable else 0
-    factor_weights = 1 / np.arange(2, factors + 2)
     return {
         "people": np.array(width),
         "criteria": np.array(len(criteria)),
         "taste": np.array(float(taste)),
         "learning": np.array(float(learn)),
-        "relevance_sd": np.array(learn * RELEVANCE_SD),
         "real": np.append(np.ones(len(items)), 0),  # 0 for the anchor
         "features": np.pad(described.values, ((0, 1), (0, 0))),
         "described": np.append(described.described, 0),
         "block_of": described.block_of.astype(np.int64),
         "block_weights": np.array([block.weight for block in described.blocks], float),
-        "factor_weights": factor_weights / factor_weights.sum(),
         "cell": cells[order],
         "cell_item": cells[order] // width,
         "sampled_item": cells[touches > 1] // width,

@@ -142,6 +142,11 @@ class Draws:
     points: np.ndarray  # chains x draws x parameters, unconstrained
     stats: dict[str, np.ndarray]  # each chains x draws
 
+    def joined(self, other: "Draws") -> "Draws":
+        """With the chains of another run on the same data."""
+        stats = {name: np.vstack([own, other.stats[name]]) for name, own in self.stats.items()}
+        return Draws(self.posterior, np.vstack([self.points, other.points]), stats)
+
     def values(self, names: Iterable[str], every: int = 1) -> dict[str, np.ndarray]:
         """Free variables or deterministics, at every so many draws; each chains x draws x ..."""
         wanted = list(names)
