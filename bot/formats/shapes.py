@@ -39,7 +39,8 @@ def _items(columns: Columns) -> Contents:
         rating = None  # such as PG-13
     criteria = {} if rating is None else {rating: columns.labels(columns.column("criterion"))}
     moments = _moments(columns, is_needed=is_visits or bool(criteria) or tried != [None] * len(ids))
-    others = [at for at in columns.others() if at not in criteria and at != columns.column("row")]
+    spoken_for = [*criteria, columns.column("row"), columns.column("scale") if criteria else None]
+    others = [at for at in columns.others() if at not in spoken_for]
     if is_visits:
         for at in others:
             if _is_criterion(columns, at):

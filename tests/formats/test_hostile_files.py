@@ -59,11 +59,7 @@ BOMBS = {
 def test_a_bomb_is_refused_in_bounded_memory(name):
     make, message = BOMBS[name]
     content = make()
-    (
-        read(BOOK, "warm.xlsx"),
-        read("Café".encode("cp1252")),
-        read("Café"),
-    )  # their libraries' own memory
+    read(BOOK, "a.xlsx"), read(SAMPLES["list.txt"], "a.txt")  # loads the libraries
     tracemalloc.start()
     try:
         with pytest.raises(Mistake, match=message):

@@ -105,7 +105,7 @@ def _groups(work: Work, board: Board, roll: Roll) -> list[dict[str, Any]]:
 
 def _attached(work: Work, board: Board) -> dict[Attachment, Group]:
     query = select(Attachment, Group).join(Group).where(Attachment.board_id == board.id)
-    return dict(work.session.execute(query).tuples().all())
+    return dict(work.session.execute(query).all())
 
 
 def _columns(row: Base) -> dict[str, Any]:

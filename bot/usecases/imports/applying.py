@@ -119,4 +119,4 @@ def insert_items(work: Work, board: Board, rows: list[dict[str, Any]]) -> dict[s
     if rows:
         work.session.connection().execute(insert(Item), rows)
     keyed = work.session.execute(select(Item.key, Item.id).where(Item.board_id == board.id))
-    return dict(keyed.tuples().all())
+    return dict(keyed.all())
