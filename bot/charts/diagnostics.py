@@ -38,7 +38,7 @@ def traces(title: str, quantities: Mapping[str, Sequence[Sequence[float]]]) -> b
 def energy(
     title: str, edges: Sequence[float], levels: Sequence[float], steps: Sequence[float]
 ) -> bytes:
-    sheet = style.Sheet(title, "The two should be about as wide as each other.", ENERGY_BODY)
+    sheet = style.Sheet(title, "The changes should be about as wide, or wider.", ENERGY_BODY)
     axes = sheet.axes()
     series = [("energy", levels, style.BLUE), ("change per draw", steps, style.ORANGE)]
     for row, (label, shares, colour) in enumerate(series):

@@ -22,11 +22,11 @@ def over_time(title: str, item: str, points: Sequence[Point], first: str, last: 
     axes.fill_between(steps, lows, highs, color=style.BLUE, alpha=0.16, linewidth=0)
     axes.plot(steps, scores, "o-", color=style.BLUE, linewidth=1.6, markersize=3.5)
     bottom, top = min(lows), max(highs)
-    span = (top - bottom or 1) * 1.15
-    axes.set(xlim=(-INSET, len(points) - 1 + INSET), ylim=(bottom, bottom + span))
-    for step, (place, score) in enumerate(zip(places, scores, strict=True)):
+    room = 0.15 * (top - bottom or 1)  # for the name above and the places below
+    axes.set(xlim=(-INSET, len(points) - 1 + INSET), ylim=(bottom - room, top + room))
+    axes.vlines(steps, bottom, scores, color=style.GREY, linewidth=0.6, zorder=0)
+    for step, place in enumerate(places):
         x = style.MARGIN + style.INNER_WIDTH * (step + INSET) / (len(points) - 1 + 2 * INSET)
-        y = style.HEADER + BODY * (1 - (score - bottom) / span) - 0.13
-        sheet.write(x, y, place, style.NOTE_SIZE, align="center")
+        sheet.write(x, style.HEADER + BODY - 0.1, place, style.NOTE_SIZE, align="center")
     sheet.name_ends(first, last)
     return sheet.png()

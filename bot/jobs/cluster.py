@@ -4,7 +4,7 @@ import logging
 import threading
 from collections.abc import Callable
 
-from distributed import Client, wait
+from distributed import Client
 
 from bot.jobs.workers import Hung, Result
 
@@ -26,7 +26,7 @@ class ClusterWorkers:
         """One call for each thread of the cluster; none while it is out of reach."""
         try:
             threads = sum(self._connected().nthreads().values())
-        except (OSError, ValueError) as error:
+        except (OSError, RuntimeError, ValueError) as error:
             if self._was_reachable:
                 log.error("Refits wait for the Dask scheduler at %s: %s", self._address, error)
             self._was_reachable = False
@@ -38,12 +38,13 @@ class ClusterWorkers:
         client = self._connected()
         future = client.submit(call, pure=False)
         try:
-            wait(future, timeout=limit)
+            future.exception(timeout=limit)
         except TimeoutError:
             # Cancelling cannot stop a running thread, but keeps it from being started elsewhere.
-            stuck = [worker for worker, keys in client.processing().items() if future.key in keys]
+            stuck = list(client.call_stack([future]))
             future.cancel()
-            client.restart_workers(stuck, raise_for_error=False)
+            if stuck:
+                client.restart_workers(stuck, raise_for_error=False)
             raise Hung(f"it was still running after {limit:.0f} s") from None
         return future.result()
 
@@ -57,6 +58,6 @@ class ClusterWorkers:
 
     def _connected(self) -> Client:
         with self._lock:
-            if self._client is None or self._client.status == "closed":
+            if self._client is None or self._client.status in ("closing", "closed"):
                 self._client = Client(self._address, timeout=CONNECT_SECONDS, set_as_default=False)
             return self._client

@@ -8,6 +8,7 @@ from sqlalchemy import func, select
 
 from bot.usecases import rankers
 from bot.usecases.work import Work
+from storage import observations
 from storage.models import Answer, Board, Criterion, Item, Rating
 
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 SHORTEST = timedelta(days=1)
 MOST_DATES = 8
 FEWEST_DATES = 3
-ROWS_TO_READ = 50_000  # over all dates, since each is a rebuild
+ROWS_TO_READ = 24_000  # over all dates, since each is a rebuild
 
 
 @dataclass(frozen=True)
@@ -29,16 +30,14 @@ class Point:
 
 def of_item(work: Work, item: Item, criterion: Criterion) -> list[Point]:
     """From the day of the first word on the item to now; empty if that is too short to show."""
+    subjects = {Answer: observations.involving(item.id), Rating: Rating.item_id == item.id}
     spans = [
         work.session.execute(
-            select(func.min(kind.at).filter(is_about), func.count()).where(
-                kind.board_id == item.board_id, kind.criterion_id == criterion.id
-            )
+            select(
+                func.min(kind.at).filter(is_about, kind.criterion_id == criterion.id), func.count()
+            ).where(kind.board_id == item.board_id)
         ).one()
-        for kind, is_about in (
-            (Answer, (Answer.first_id == item.id) | (Answer.last_id == item.id)),
-            (Rating, Rating.item_id == item.id),
-        )
+        for kind, is_about in subjects.items()
     ]
     start = min((first for first, _ in spans if first), default=work.now) + SHORTEST / 2
     if work.now - start < SHORTEST / 2:

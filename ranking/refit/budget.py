@@ -17,7 +17,7 @@ from ranking.refit.sampler import Data, Effort, Sampler
 
 FEWEST_ITEMS = 30  # from here down, people are left out instead
 LEAST_CUT = 0.9
-TIMINGS = 7
+TIMING_SECONDS = 0.05
 
 
 def affordable(
@@ -75,11 +75,11 @@ def _densest(board: Snapshot, count: int) -> set[str]:
 def _expected_seconds(sampler: Sampler, data: Data, effort: Effort) -> float:
     posterior = sampler.bind(data)
     point = np.random.default_rng(0).uniform(-1, 1, posterior.size)
-    timings = []
-    for _ in range(TIMINGS):
-        start = time.perf_counter()
+    # By the wall clock, and for long enough to feel whatever else shares the core.
+    start, calls = time.perf_counter(), 0
+    while (spent := time.perf_counter() - start) < TIMING_SECONDS:
         posterior.density(point)
-        timings.append(time.perf_counter() - start)
+        calls += 1
     # NUTS's path grows as the fourth root of the dimension; the factors are measured on our model.
     steps = (4 if effort.target_accept < 0.9 else 6) * posterior.size**0.25
-    return effort.chains * (effort.tune + effort.draws) * steps * min(timings)
+    return effort.chains * (effort.tune + effort.draws) * steps * spent / calls
