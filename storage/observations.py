@@ -61,6 +61,14 @@ def drop_overlap(session: Session, kind: type[Kind], member_id: int, other_id: i
     )
 
 
+def drop_withdrawn(session: Session, kind: type[Kind], where: ColumnElement[bool]) -> None:
+    """Delete the whole history of the subjects on which the last word is a withdrawal."""
+    subject = kind.member_id, *_SUBJECT[kind]
+    withdrawn = latest(kind, where).where(_VALUE[kind].is_(None)).order_by(None)
+    subjects = withdrawn.with_only_columns(*subject).correlate(None)
+    session.connection().execute(delete(kind).where(where, tuple_(*subject).in_(subjects)))
+
+
 def on_pair(criterion_id: int, one: int, other: int) -> ColumnElement[bool]:
     pair = (one, other)
     return (

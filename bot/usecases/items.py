@@ -208,6 +208,10 @@ def merge(work: Work, item: Item, heir: Item) -> None:
     work.revise(item.board_id, layout=True)
     between = observations.involving(item.id) & observations.involving(heir.id)
     work.session.execute(delete(Answer).where(between))
+    for each in (item, heir):  # or a withdrawal on one would cancel what stands on the other
+        observations.drop_withdrawn(work.session, Answer, observations.involving(each.id))
+        observations.drop_withdrawn(work.session, Rating, Rating.item_id == each.id)
+        observations.drop_withdrawn(work.session, TriedMark, TriedMark.item_id == each.id)
     for column in (
         Answer.first_id,
         Answer.last_id,
