@@ -17,7 +17,7 @@ MOST_PAIRS = 400
 FEWEST_IN_COMMON = 3
 SHORTLIST = 20
 MOST_CONSULTED = 30
-PROBABLY = 0.75
+SURE = 0.9
 ALIKE = 0.4  # cosine between two items' features
 
 
@@ -93,8 +93,10 @@ def _liked_alike(
         return []
     both = np.sum([spoken[person] > 0 for person in people], axis=0)
     means = np.array([relative_means(belief, criterion, person) for person in people])
-    together = (means[:, item] - means[:, item].mean()) @ means
-    shortlist = highest(together, others[both[others] >= fewest], SHORTLIST)
+    keenness = means[:, item] - means[:, item].mean()
+    # To dislike something a little less than others do is not to like it.
+    fits = (both >= fewest) & (np.maximum(keenness, 0) @ means > 0)
+    shortlist = highest(keenness @ means, others[fits[others]], SHORTLIST)
     if not len(shortlist):
         return []
     rng, items = np.random.default_rng(0), np.append(item, shortlist)
@@ -105,7 +107,7 @@ def _liked_alike(
     return [
         Similar(belief.layout.items[k], "liked", float(each.mean()), chance, int(both[k]))
         for k, each in zip(shortlist, correlations, strict=True)
-        if (chance := float((each > 0).mean())) >= PROBABLY
+        if (chance := float((each > 0).mean())) >= SURE
     ]
 
 

@@ -32,12 +32,15 @@ def read(work: Work, board_id: int, words: str) -> Typed:
     """Read `A[, criterion] [4.5[/5]]` or `A 4.5[/5] criterion`. Names may end in numbers."""
     words = names.tidy(words)
     criteria = {each.name: each for each in boards.criteria(work.session, board_id)}
-    listed = [item.name for item in boards.items(work.session, board_id)]
+    listed = work.session.scalars(
+        select(Item.name).where(Item.board_id == board_id, ~Item.is_archived)
+    )
     head, _, tail = words.rpartition(",")
     wholes = [words, head] if names.matches(tail.strip(), list(criteria)) else [words]
     is_a_name = not set(map(names.folded, listed)).isdisjoint(map(names.folded, wholes))
-    marks = (_MARK.match(words, start) for start in reversed(range(1, len(words))))
-    for mark in [] if is_a_name else filter(None, marks):
+    marks = filter(None, (_MARK.match(words, start) for start in range(1, len(words))))
+    # The last first, and of those that end together the longest: "9 out of 10" before "10".
+    for mark in [] if is_a_name else sorted(marks, key=lambda mark: -mark.end()):
         before, after = words[: mark.start()].rstrip(","), words[mark.end() :]
         if after and not names.matches(after, list(criteria)):
             continue

@@ -15,11 +15,11 @@ if TYPE_CHECKING:
 
 TWINS = SIMILAR = 5
 DRIVERS = 8
-LEANING = 0.75
+LEANING = 0.8
 
 
 def twins_text(board: Board, kinship: Kinship, criterion: Criterion | None) -> str:
-    heading = text.heading(board, criterion)
+    heading = f"{text.heading(board, criterion)}\nWhose taste is most like yours?\n"
     if not kinship.has_taste:
         return f"{heading}\nAnswer a round first, so that I know your taste."
     if not kinship.candidates:
@@ -41,7 +41,7 @@ def twins_text(board: Board, kinship: Kinship, criterion: Criterion | None) -> s
         f" (likely {100 * each.low:.0f}–{each.high:.0%})"
         for member, each in kinship.twins[:TWINS]
     )
-    return text.lines(heading, verdict, "\nHow often you would choose alike (a coin: 50%):", *rows)
+    return text.lines(heading, verdict, "\nHow often you would choose alike:", *rows)
 
 
 def twins(board: Board, kinship: Kinship, criterion: Criterion | None, is_shared: bool) -> Screen:
@@ -140,7 +140,7 @@ def _driver(driver: "Driver") -> str:
     }[driver.shape]
     name, share = text.name(filters.shown(driver.attribute), 40), text.percent(driver.share)
     sureness = text.percent(driver.chance)
-    return f"<b>{name}</b> · {sureness} sure\n{way} Explains {share} of the differences."
+    return f"<b>{name}</b> · {sureness} sure that it matters\n{way}\nIt explains {share} of the differences."
 
 
 def drivers(

@@ -8,7 +8,7 @@ from bot.views import text
 from bot.views.rankings import criterion_buttons
 from bot.views.screen import Button, Screen, button, more
 from bot.views.suggestions import GUESS
-from storage.models import Board, Criterion, Item, Member
+from storage.models import Board, Criterion, Member
 
 if TYPE_CHECKING:
     from ranking import Choice
@@ -22,7 +22,7 @@ def party_names(party: Sequence[Member]) -> str:
 
 def noted(is_in: bool, party: Sequence[Member]) -> str:
     names = Screen(party_names(party)).plain_text or "nobody"
-    return f"{'You’re in.' if is_in else 'You’re out.'} So far: {names}."
+    return f"In so far: {names}." if is_in else f"You're out. Still in: {names}."
 
 
 def _keys(board: Board, *scope: int) -> list[list[Button]]:
@@ -69,25 +69,21 @@ def pick_text(board: Board, pick: Pick, whom: str, is_alone: bool = False) -> st
     note = None
     if pick.is_blank:
         note = "\nNobody has said what they like yet. A few answers will help."
+    elif pick.may_weigh and is_alone:
+        note = f"\nChance that it suits you: {text.percent(choice.chance)}."
     elif pick.may_weigh:
-        chance = text.percent(choice.chance)
-        note = (
-            f"\nChance that {'you won’t dislike' if is_alone else 'nobody dislikes'} it: {chance}."
-        )
-        if not (choice.is_safe or is_alone):
-            note = "\nNothing here is likely to please everyone. This comes closest."
+        # No figure: set beside that of a party with one friend fewer, it would be that friend's.
+        note = "\nNothing here is likely to please everyone. This comes closest."
+        if choice.is_safe:
+            note = "\nNobody is likely to dislike it."
+            rest = [(other, second) for other, second in rest if second.is_safe]
     return text.lines(
         heading,
         f"{'Something new' if pick.is_new else 'My pick'} {whom}:\n",
         f"🎯 <b>{text.item(item)}</b>{_guess(choice)}",
-        *(_runner_up(*each, pick) for each in rest),
+        *(f"Runner-up: {text.item(other)}{_guess(second)}" for other, second in rest),
         note,
     )
-
-
-def _runner_up(item: Item, choice: "Choice", pick: Pick) -> str:
-    is_riskier = pick.may_weigh and pick.choices[0][1].is_safe and not choice.is_safe
-    return f"Runner-up: {text.item(item)}{_guess(choice)}{' · <i>a risk</i>' * is_riskier}"
 
 
 def _guess(choice: "Choice") -> str:
@@ -105,7 +101,7 @@ def for_party(
     again = button("🔄 Start over", "pick", board.id, pick.criterion.id, filter_id)
     return Screen(
         pick_text(board, pick, f"for {party_names(party)}"),
-        [[_novelty(board, pick, "pick_for_us", filter_id, outing_id), again]],
+        [[_novelty(board, pick, "pick_for_us", filter_id, outing_id)], [again]],
     )
 
 

@@ -38,7 +38,7 @@ def which_scale(board: Board, criterion: Criterion, item: Item, value: float | N
     question = "What do you rate out of?" if value is None else f"{value:g} out of what?"
     return Screen(
         f"{text.heading(board, criterion)}\n<b>{text.item(item)}</b>\n{question} I'll remember.",
-        [choices],
+        grid(choices, 2),
     )
 
 
@@ -73,7 +73,7 @@ def noted(board: Board, criterion: Criterion, item: Item, rating: Rating | None)
     return Screen(
         f"{text.heading(board, criterion)}\n{said}",
         [
-            [change, button("➕ Rate another", "rate", board.id, criterion.id)],
+            [change, button("🔁 Rate another", "rate", board.id, criterion.id)],
             [own_ratings(board), more(board.id)],
         ],
     )
@@ -82,7 +82,7 @@ def noted(board: Board, criterion: Criterion, item: Item, rating: Rating | None)
 def history(
     board: Board, rated: Sequence[Rated], total: int, page: int, several_criteria: bool
 ) -> Screen:
-    onward = [button("➕ Rate an item", "/rate", board.id), more(board.id)]
+    onward = [button("⭐ Rate an item", "/rate", board.id), more(board.id)]
     if not rated:
         return Screen(f"{text.heading(board)}\nYou have rated nothing yet.", [onward])
     numbered = list(enumerate(rated, page * PAGE + 1))

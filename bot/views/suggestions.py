@@ -29,7 +29,7 @@ def advice_text(board: Board, advice: Advice) -> str:
     elif advice.suggestions[0].why.chance < 0.5:
         opening = "Nothing left looks like your thing. This comes closest."
     else:
-        opening = "Try these next. Each has the chance that it beats your average."
+        opening = "What to try next, with the chance that you'll like it:"
     blocks = [_suggestion(rank, each, advice) for rank, each in enumerate(advice.suggestions, 1)]
     if advice.most_tried:
         counts = (f"{text.item(item)} · {count} people" for item, count in advice.most_tried)
@@ -49,7 +49,7 @@ def reason(suggestion: Suggestion) -> str | None:
     companion = text.name(suggestion.companion.name) if suggestion.companion else ""
     attribute = text.name(filters.shown(why.attribute or ""), 30)
     value = text.name(filters.shown(why.value or ""), 40)
-    trait = f"a {value} {attribute}" if why.is_numeric else f"{value} ({attribute})"
+    trait = f"a {value} {attribute}" if why.is_numeric else f"this {attribute}: {value}"
     return {
         "liked": f"It goes with {companion}, which you liked.",
         "own attribute": f"You tend to like {trait}.",
@@ -63,9 +63,9 @@ def reason(suggestion: Suggestion) -> str | None:
 
 def advice(board: Board, shown: Advice, criteria: Sequence[Criterion], filter_id: int) -> Screen:
     items, criterion = [each.item for each in shown.suggestions], shown.criterion
-    labels = text.fit_apart([item.name for item in items], text.HALF_BUTTON - 3)
+    labels = text.fit_apart([item.name for item in items], text.HALF_BUTTON - 6)
     ticks = [
-        button(f"✓ {label}", "been", board.id, criterion.id, filter_id, item.id)
+        button(f"Tried {label}", "been", board.id, criterion.id, filter_id, item.id)
         for label, item in zip(labels, items, strict=True)
     ]
     if items:
@@ -73,7 +73,7 @@ def advice(board: Board, shown: Advice, criteria: Sequence[Criterion], filter_id
     else:
         onward = button("➕ Add items", "/add", board.id)
     return Screen(
-        advice_text(board, shown) + "\n\n<i>Tried one already? Tick it off.</i>" * bool(items),
+        advice_text(board, shown) + "\n\n<i>Tried one already? Tell me below.</i>" * bool(items),
         [
             *grid(ticks, 2),
             *criterion_buttons(criteria, criterion, "recommend", filter_id),
@@ -115,10 +115,9 @@ def popular_drawing(board: Board, counts: Sequence[tuple[Item, int]], lately: bo
 
 
 def popular_caption(board: Board, counts: Sequence[tuple[Item, int]], lately: bool) -> Screen:
-    leaders = (
-        f"{rank}. {text.name(item.name)} · {people} people"
-        for rank, (item, people) in enumerate(counts[:5], 1)
-    )
+    most = counts[0][1]
+    leaders = text.listing([item.name for item, people in counts if people == most], most=3)
     return Screen(
-        text.lines(text.heading(board), period(lately), *leaders), [_other_period(board, lately)]
+        f"{text.heading(board)}\n{period(lately)}: {leaders} ({most} people).",
+        [_other_period(board, lately)],
     )
