@@ -3,21 +3,28 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from sqlalchemy import select, update
+from sqlalchemy import bindparam, select, update
 from sqlalchemy.orm import Session, joinedload
 
 from storage.models import Attachment, Board, Criterion, Item, Member
 
+_REVISE = (
+    update(Board)
+    .where(Board.id == bindparam("board"))
+    .values(revision=Board.revision + 1)
+    .returning(Board.revision)
+)
+_REVISE_LAYOUT = _REVISE.values(layout_revision=Board.revision + 1)
+_MEMBER = select(Member).where(
+    Member.board_id == bindparam("board"), Member.person_id == bindparam("person")
+)
+
 
 def revise(session: Session, board_id: int, at: datetime, layout: bool) -> int | None:
     """Raise the revision, which also locks the board until the commit. None if it is deleted."""
-    raised = {Board.revision: Board.revision + 1, Board.changed_at: at}
-    if layout:
-        raised[Board.layout_revision] = Board.revision + 1
-    return session.scalar(
-        update(Board).where(Board.id == board_id).values(raised).returning(Board.revision),
-        execution_options={"synchronize_session": False},
-    )
+    statement = _REVISE_LAYOUT if layout else _REVISE
+    session.flush()
+    return session.connection().scalar(statement, {"board": board_id, "changed_at": at})
 
 
 def items(session: Session, board_id: int, archived: bool | None = False) -> list[Item]:
@@ -41,9 +48,7 @@ def criteria(session: Session, board_id: int, archived: bool | None = False) -> 
 
 def member(session: Session, board_id: int, person_id: int) -> Member | None:
     """A person's membership, whether active or not."""
-    return session.scalar(
-        select(Member).where(Member.board_id == board_id, Member.person_id == person_id)
-    )
+    return session.scalar(_MEMBER, {"board": board_id, "person": person_id})
 
 
 def members(session: Session, board_id: int) -> list[Member]:

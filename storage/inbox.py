@@ -1,13 +1,27 @@
 """The durable inbox: an update is stored once, and finished in the transaction of its effect."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import bindparam, delete, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 
 from storage.models import InboxEntry, InboxState
+
+# Statements on a tap's path are built once: building one costs more than running it.
+_STORE = {
+    name: dialect.insert(InboxEntry).on_conflict_do_nothing(index_elements=["update_id"])
+    for name, dialect in {"sqlite": sqlite, "postgresql": postgresql}.items()
+}
+_IS_WAITING = InboxEntry.state == InboxState.WAITING
+_WAITING = (
+    select(InboxEntry.update_id, InboxEntry.sender_id, InboxEntry.payload)
+    .where(_IS_WAITING)
+    .order_by(InboxEntry.id)
+)
+_WAITING_AMONG = _WAITING.where(InboxEntry.update_id.in_(bindparam("among")))
+_CLOSE = update(InboxEntry).where(InboxEntry.update_id == bindparam("closed"), _IS_WAITING)
 
 
 @dataclass(frozen=True)
@@ -19,20 +33,15 @@ class Letter:
 
 def store(session: Session, letters: list[Letter], at: datetime) -> None:
     """Keep the letters that are not here yet."""
-    dialect = sqlite if session.get_bind().dialect.name == "sqlite" else postgresql
-    session.connection().execute(
-        dialect.insert(InboxEntry).on_conflict_do_nothing(index_elements=["update_id"]),
-        [asdict(letter) | {"state": InboxState.WAITING, "received_at": at} for letter in letters],
-    )
+    connection = session.connection()
+    rows = [vars(letter) | {"state": InboxState.WAITING, "received_at": at} for letter in letters]
+    connection.execute(_STORE[connection.dialect.name], rows)
 
 
 def waiting(session: Session, among: list[int] | None = None) -> list[Letter]:
     """The unfinished letters, in the order that they arrived."""
-    query = select(InboxEntry.update_id, InboxEntry.sender_id, InboxEntry.payload)
-    query = query.where(InboxEntry.state == InboxState.WAITING).order_by(InboxEntry.id)
-    if among is not None:
-        query = query.where(InboxEntry.update_id.in_(among))
-    return [Letter(*row) for row in session.execute(query)]
+    query = _WAITING if among is None else _WAITING_AMONG
+    return [Letter(*row) for row in session.connection().execute(query, {"among": among})]
 
 
 def finish(session: Session, update_id: int) -> bool:
@@ -52,6 +61,4 @@ def prune(session: Session, state: InboxState, before: datetime) -> None:
 
 
 def _close(session: Session, update_id: int, **values: str | None) -> bool:
-    unfinished = (InboxEntry.update_id == update_id) & (InboxEntry.state == InboxState.WAITING)
-    result = session.connection().execute(update(InboxEntry).where(unfinished).values(values))
-    return result.rowcount == 1
+    return session.connection().execute(_CLOSE, {"closed": update_id, **values}).rowcount == 1

@@ -82,6 +82,7 @@ class Link:
                 self.bot.set_my_commands, welcome.PRIVATE_MENU, BotCommandScopeAllPrivateChats()
             ),
             partial(self.bot.set_my_commands, welcome.GROUP_MENU, BotCommandScopeAllGroupChats()),
+            partial(self.bot.set_my_description, welcome.PITCH),
         )
         try:
             for call in calls:
@@ -90,6 +91,8 @@ class Link:
             log.warning("The command menu could not be set: %s", error.message)
 
     def handle(self, work: Work, raw: dict[str, Any]) -> list[Reply]:
+        # A tap comes with its message's whole keyboard, which is slow to parse and never read.
+        raw.get("callback_query", {}).get("message", {}).pop("reply_markup", None)
         return dispatch.handle(work, self, Update.de_json(raw, self.bot))
 
     def download(self, file_id: str) -> bytes:

@@ -181,7 +181,12 @@ def _markup(post: Post) -> InlineKeyboardMarkup | ForceReply | None:
         return ForceReply(selective=True)
     rows = [
         [
-            InlineKeyboardButton(each.label, each.url, str(each.action) if each.action else None)
+            InlineKeyboardButton(
+                each.label,
+                each.url,
+                str(each.action) if each.action else None,
+                style="danger" if each.is_dangerous else None,
+            )
             for each in row
         ]
         for row in post.screen.rows

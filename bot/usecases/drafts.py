@@ -3,7 +3,7 @@
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 
 from bot.errors import Gone
 from bot.usecases.work import Work
@@ -11,6 +11,10 @@ from storage.models import Draft, Person, Prompt
 
 PROMPT_LIFE = timedelta(hours=1)
 DRAFT_LIFE = timedelta(days=90)
+
+_PROMPT = select(Prompt).where(
+    Prompt.person_id == bindparam("person"), Prompt.chat_id == bindparam("chat")
+)
 
 
 def keep(
@@ -61,9 +65,7 @@ def expect(
 
 
 def expected(work: Work, person: Person, chat_id: int) -> Prompt | None:
-    return work.session.scalar(
-        select(Prompt).where(Prompt.person_id == person.id, Prompt.chat_id == chat_id)
-    )
+    return work.session.scalar(_PROMPT, {"person": person.id, "chat": chat_id})
 
 
 def stop_expecting(work: Work, person: Person, chat_id: int) -> None:

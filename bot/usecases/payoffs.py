@@ -39,7 +39,7 @@ class Payoff:
 
 def baseline(ranker: "Ranker", criterion: str) -> dict[str, Any]:
     """The head of the order as a round begins."""
-    scores = ranker.scores(criterion)
+    scores, _ = ranker.glance(criterion)
     has_order = len(set(scores.values())) > 1
     return {criterion: _order(ranker, scores)[:WATCHED] if has_order else []}
 
@@ -61,8 +61,8 @@ def of_round(
     with work.ranker(member.board_id) as ranker:
         worth_more = ranker.worth_asking(str(member.id))
         if criterion in ranker.criteria:
-            order = [standing.item for standing in ranker.standings(criterion)]
-            certainty = ranker.certainty(criterion)
+            scores, certainty = ranker.glance(criterion)
+            order = _order(ranker, scores)
             if about in order:
                 own_order = _order(ranker, ranker.scores(criterion, str(member.id)))
     places = {item: place for place, item in enumerate(order, start=1)}
@@ -93,4 +93,4 @@ def of_round(
 
 def _order(ranker: "Ranker", scores: dict[str, float]) -> list[str]:
     active = [item for item in scores if item not in ranker.retired]
-    return sorted(active, key=lambda item: -scores[item])
+    return sorted(active, key=lambda item: -round(scores[item], 9))
