@@ -7,12 +7,12 @@ import pytest
 
 from bot.helper import Helper
 from bot.standin import StandIn
-from tests.databases import empty_database
+from tests.databases import KINDS, empty_database
 from tests.standin import spec
 from tests.world import World
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
+@pytest.fixture(params=KINDS)
 def database_url(request, tmp_path):
     with empty_database(request.param, tmp_path) as url:
         yield url

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 
+KINDS = ("sqlite", "postgresql")
 POSTGRES_VARIABLE = "TOSSUP_TEST_POSTGRES"
 
 
