@@ -13,7 +13,7 @@ from ranking.group import GroupView
 from ranking.hyperparameters import Habits
 from ranking.likelihood import information
 
-TOP_LEAN = 0.0
+TOP_LEAN = 0.1
 SHARPNESS = 1.0  # 0.5 would be the density itself, but only part of the doubt will ever be removed
 FINALISTS = 450  # questions whose information is worked out in full
 

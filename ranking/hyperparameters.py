@@ -33,7 +33,9 @@ class Hyperparameters:
     taste_correlation: Correlation = field(default_factory=dict)
     relevance: Mapping[str, float] = field(default_factory=dict)  # by block of features; 1 is usual
     loadings: Mapping[str, list[float]] = field(default_factory=dict)  # by item, on taste factors
-    item_drift: Mapping[str, float] = field(default_factory=dict)
+    changes: Mapping[str, Mapping[str, float]] = field(
+        default_factory=dict
+    )  # item, criterion: when
     people: Mapping[str, Habits] = field(default_factory=dict)
 
     @classmethod

@@ -31,7 +31,7 @@ def key_bounds(habits: Habits) -> tuple[Vector, Vector]:
 
 def noise_variance(noise: Any, drift: Any, age: Any) -> Any:
     """Scores drift as a random walk, so an observation says less of today's the older it is."""
-    return noise**2 + drift * age
+    return noise**2 + 2 * drift * age
 
 
 def key_chance(

@@ -11,15 +11,18 @@ from typing import Any
 import numpy as np
 
 from ranking.arrays import Indices, Vector
+from ranking.features import features
 from ranking.gaussian import Gaussian
+from ranking.hyperparameters import Hyperparameters
+from ranking.layout import Layout
 from ranking.likelihood import YEAR, key_bounds, key_slopes, noise_variance
-from ranking.observations import WEIGHTS, Observation, Rating, Subject
+from ranking.observations import WEIGHTS, Observation, Rating, Snapshot, Subject
 from ranking.prior import Prior
 from ranking.ratings import RatingScales
 
 SITE = np.dtype(
     [(name, np.intp) for name in ("member", "first", "last")]
-    + [(name, float) for name in ("lower", "upper", "lapse", "noise", "drift", "at")]
+    + [(name, float) for name in ("lower", "upper", "lapse", "noise", "at", "outdated")]
     + [("rating", float)]  # standardised; NaN for an answer
     + [(name, float) for name in ("precision", "shift", "variance")]
 )
@@ -31,6 +34,7 @@ MEAN_STEPS = 3
 DAMPING = 0.7
 TOLERANCE = 0.03  # in posterior sds of a site's difference
 MOST_REFRESHED = 12
+OUTDATED_VARIANCE = 25.0  # added to an observation from before a sudden change
 
 
 class Posterior:
@@ -52,6 +56,13 @@ class Posterior:
         self.now = self._newest()
         self._build()
 
+    @classmethod
+    def of(cls, board: Snapshot, hyperparameters: Hyperparameters) -> "Posterior":
+        described = features(board.items, board.attributes)
+        standing = {a[:4]: a for a in board.answers} | {r[:3]: r for r in board.ratings}
+        prior = Prior(board.items, board.criteria, described, hyperparameters)
+        return cls(prior, Layout(board.items, board.criteria).coordinates, standing)
+
     @property
     def sites(self) -> np.ndarray:
         return self._store[: len(self._subjects)]
@@ -64,6 +75,18 @@ class Posterior:
     def ages(self, sites: np.ndarray) -> Vector:
         """In years, counted from the newest observation. One without a time is new."""
         return np.fmax(self.now - sites["at"], 0) / YEAR
+
+    def noise(self, sites: np.ndarray) -> Vector:
+        """The variance with which each observation reflects today's scores."""
+        drift = self.prior.hyperparameters.drift
+        return noise_variance(sites["noise"], drift, self.ages(sites)) + sites["outdated"]
+
+    def cavities(self, sites: np.ndarray) -> tuple[Vector, Vector]:
+        """Mean and variance of each site's difference, given all the other sites."""
+        means, variance = self.gaussian.means, sites["variance"]
+        mean = means[sites["member"], sites["first"]] - means[sites["member"], sites["last"]]
+        widening = 1 / np.maximum(1 - sites["precision"] * variance, 1e-3)
+        return (mean - variance * sites["shift"]) * widening, variance * widening
 
     def change(self, changes: Mapping[Subject, Observation | None]) -> None:
         """Replace or withdraw what stands on some subjects."""
@@ -103,23 +126,11 @@ class Posterior:
             pair, bounds = observation[2:4], self._bounds[person][observation.weight]
             noise, rating = habits.noise, np.nan
         first, last = self.coordinates[criterion, pair[0]], self.coordinates[criterion, pair[1]]
-        width = self.prior.shape[1]
-        drift = self.prior.drift[first % width] + self.prior.drift[last % width]
         at = np.nan if observation.at is None else observation.at
-        return (
-            self.members[person],
-            first,
-            last,
-            *bounds,
-            habits.lapse,
-            noise,
-            drift,
-            at,
-            rating,
-            0,
-            0,
-            1,
-        )
+        changed_at = self.prior.changed_at
+        outdated = OUTDATED_VARIANCE if at < max(changed_at[first], changed_at[last]) else 0.0
+        evidence = *bounds, habits.lapse, noise, at, outdated, rating
+        return self.members[person], first, last, *evidence, 0.0, 0.0, 1.0
 
     def _newest(self) -> float:
         return float(np.fmax.reduce(self.sites["at"], initial=-np.inf))
@@ -152,13 +163,8 @@ class Posterior:
 
     def _matched(self, sites: np.ndarray, keep_precision: bool = False) -> tuple[Vector, Vector]:
         """The precision and shift that each site should have, given all the others."""
-        means = self.gaussian.means
-        mean = means[sites["member"], sites["first"]] - means[sites["member"], sites["last"]]
-        variance, precision = sites["variance"], sites["precision"]
-        widening = 1 / np.maximum(1 - precision * variance, 1e-3)
-        cavity_variance = variance * widening
-        cavity_mean = (mean - variance * sites["shift"]) * widening
-        noise = noise_variance(sites["noise"], sites["drift"], self.ages(sites))
+        cavity_mean, cavity_variance = self.cavities(sites)
+        noise, precision = self.noise(sites), sites["precision"]
         slope, curvature = key_slopes(
             sites["lower"], sites["upper"], cavity_mean, cavity_variance + noise, sites["lapse"]
         )

@@ -51,8 +51,12 @@ class Prior:
             np.array([block.weight for block in features.blocks]),
             np.array([hyperparameters.relevance.get(block.name, 1) for block in features.blocks]),
         )
-        self.drift = np.array(  # for each item, and the anchor
-            [*(hyperparameters.item_drift.get(item, hyperparameters.drift) for item in items), 0]
+        self.changed_at = np.array(  # for each coordinate, when its score last jumped
+            [
+                hyperparameters.changes.get(item, {}).get(criterion, -np.inf)
+                for criterion in criteria
+                for item in (*items, "")
+            ]
         )
         self.taste = self._across_criteria(
             self.taste_correlation, block_diag(self.taste_covariance(), PERSONAL_ANCHOR_VARIANCE)

@@ -7,12 +7,15 @@ import numpy as np
 
 from ranking.arrays import Indices, Mask, Matrix
 from ranking.belief import Belief
+from ranking.changes import suspicion
 from ranking.gain import Stakes
 
 SHORTLIST = 128  # items x criteria that are weighed for one question
 FEWEST_SHORTLISTED = 12
 VIEW_BUDGET = 4e7
 STALE_VARIANCE = 0.5  # an answer may be asked again once its pair has drifted by this much
+CHECK_WORTH = 0.3  # of the pairs that a sudden change upsets, the share that one answer mends
+RISE_WORTH = 0.3  # a missed rise misleads less than a missed fall
 MOST_CONSULTED = 8  # members whose gains are summed for a question to the whole group
 
 
@@ -58,7 +61,9 @@ def open_to(belief: Belief, person: str, allowed: Mask) -> Mask:
     remaining = allowed.copy() if possible.all() else allowed & (possible[:, None] & possible)
     sites = posterior.sites
     sites = sites[sites["member"] == posterior.members.get(person, -1)]
-    fresh = np.isnan(sites["rating"]) & (sites["drift"] * posterior.ages(sites) < STALE_VARIANCE)
+    fresh = np.isnan(sites["rating"]) & (
+        posterior.noise(sites) - sites["noise"] ** 2 < STALE_VARIANCE
+    )
     criterion, first = np.divmod(sites["first"][fresh], posterior.prior.shape[1])
     last = sites["last"][fresh] % posterior.prior.shape[1]
     remaining[criterion, first, last] = remaining[criterion, last, first] = False
@@ -74,7 +79,8 @@ def best_question(
     if not open_to_any.any():
         return None
     tried = belief.tried.chances(people)
-    items = _shortlist(belief, open_to_any, tried, rng)
+    doubts = _doubts(belief)
+    items = _shortlist(belief, open_to_any, tried, doubts, rng)
     coordinates = layout.grid(items)
     everyone = sorted({*belief.people, *people})
     stakes = Stakes(belief.group(everyone).view(coordinates, VIEW_BUDGET), len(layout.criteria))
@@ -82,13 +88,13 @@ def best_question(
     total = np.zeros((len(layout.criteria), len(items), len(items)))
     for person, chance in zip(people, tried[:, items], strict=True):
         listed = open_questions[person].take(items, axis=1).take(items, axis=2)
-        questions, gains = stakes.gains(
-            everyone.index(person),
-            belief.view(person, coordinates),
-            belief.hyperparameters.habits_of(person),
-            listed * np.triu(chance[:, None] * chance),
-        )
+        answerable = listed * np.triu(chance[:, None] * chance)
+        habits, view = belief.hyperparameters.habits_of(person), belief.view(person, coordinates)
+        questions, gains = stakes.gains(everyone.index(person), view, habits, answerable)
         total.ravel()[questions] += gains + 1e-30
+        if doubts is not None:
+            pairs_at_stake = CHECK_WORTH * len(items) * doubts[:, items]
+            total += answerable * (pairs_at_stake[:, :, None] + pairs_at_stake[:, None, :])
     # Equal questions, as on a new board, are drawn by lot.
     best = np.flatnonzero(total >= total.max() * (1 - 1e-6))
     criterion, a, b = np.unravel_index(best[rng.integers(len(best))], total.shape)
@@ -97,7 +103,21 @@ def best_question(
     return Question(layout.criteria[criterion], first, last, float(total.max()) / pairs)
 
 
-def _shortlist(belief: Belief, is_open: Mask, tried: Matrix, rng: np.random.Generator) -> Indices:
+def _doubts(belief: Belief) -> Matrix | None:
+    """The share of its pairs that each score has wrong through a sudden change; criteria x items."""
+    if (suspected := suspicion(belief.posterior)) is None:
+        return None
+    gaussian = belief.posterior.gaussian
+    fall, rise, mean = (
+        v.reshape(gaussian.prior.shape)[:, :-1] for v in (*suspected, gaussian.mean)
+    )
+    height = mean.argsort(axis=1).argsort(axis=1) / mean.shape[1]
+    return fall * height**2 + RISE_WORTH * rise * (1 - height) ** 2
+
+
+def _shortlist(
+    belief: Belief, is_open: Mask, tried: Matrix, doubts: Matrix | None, rng: np.random.Generator
+) -> Indices:
     """All active items of a small board; of a big one, a draw that favours the least known."""
     layout = belief.layout
     active = np.flatnonzero(layout.active)
@@ -106,6 +126,7 @@ def _shortlist(belief: Belief, is_open: Mask, tried: Matrix, rng: np.random.Gene
         return active
     gaussian = belief.posterior.gaussian
     variance = np.diagonal(gaussian.covariance).reshape(gaussian.prior.shape)[:, :-1]
+    variance = variance if doubts is None else variance + doubts
     priority = (variance * is_open.any(axis=2)).max(axis=0) * tried.mean(axis=0)
     priority *= rng.lognormal(0, 0.3, len(priority))
     # The first item's best partner comes along, so that at least one listed pair is open.

@@ -16,9 +16,9 @@ def renamed(stored: Mapping[str, Any], items: Names, criteria: Names, people: Na
 
     Hyperparameters.parse(stored)  # raises if this is not a fit
     correlations = "shared_correlation", "taste_correlation"
-    keyed = {"loadings": items, "item_drift": items, "people": people}
+    keyed = {"loadings": items, "changes": items, "people": people}
     keyed |= dict.fromkeys(correlations, criteria)
     result = {k: rekeyed(v, keyed[k]) if k in keyed else v for k, v in stored.items()}
-    for name in result.keys() & correlations:
+    for name in result.keys() & {*correlations, "changes"}:
         result[name] = {k: rekeyed(v, criteria) for k, v in result[name].items()}
     return result

@@ -6,9 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from ranking.changes import likely_changes
 from ranking.features import features
 from ranking.hyperparameters import Habits, Hyperparameters
+from ranking.layout import Layout
 from ranking.observations import Snapshot
+from ranking.posterior import Posterior
 from ranking.refit.taste_covariance import loadings
 
 SCALARS = ("shared", "shared_explained", "taste_explained", "drift")
@@ -18,7 +21,7 @@ LEARNED = (
     *SCALARS,
     *USUAL_HABITS,
     *(f"own_{habit}" for habit in OWN_HABITS),
-    *("shared_correlation", "taste_correlation", "relevance", "item_drift"),
+    *("shared_correlation", "taste_correlation", "relevance"),
 )
 
 
@@ -39,15 +42,18 @@ def hyperparameters(snapshot: Snapshot, values: Mapping[str, np.ndarray]) -> dic
     own = {habit: median(f"own_{habit}") for habit in OWN_HABITS}
     blocks = features(snapshot.items, snapshot.attributes).blocks
     relevance = draws["relevance"].mean(axis=0) * sum(block.weight for block in blocks)
+    layout = Layout(snapshot.items, snapshot.criteria)
     learned = {name: median(name) for name in SCALARS} | {
         "habits": {habit: median(habit) for habit in USUAL_HABITS},
         "shared_correlation": correlation("shared_correlation"),
         "taste_correlation": correlation("taste_correlation"),
         "relevance": by((block.name for block in blocks), relevance.tolist()),
-        "item_drift": by(snapshot.items, median("item_drift")[:-1]),
         "people": {
             person: {habit: own[habit][k] for habit in OWN_HABITS}
             for k, person in enumerate(snapshot.people)
         },
     }
+    learned["changes"] = likely_changes(
+        Posterior.of(snapshot, Hyperparameters.parse(learned)), layout
+    )
     return learned | {"loadings": loadings(snapshot, Hyperparameters.parse(learned))}

@@ -2,8 +2,8 @@
 
 Every free variable is a standard normal, so that the sampler meets no funnels and the origin is
 the default hyperparameters. Scores are drawn independently for each criterion and then mixed by
-a square root of the criteria's correlation. Which items' tastes go together is learned afterwards,
-in `taste_covariance`.
+a square root of the criteria's correlation. Which items' tastes go together and which scores have
+jumped are found afterwards, in `learned`.
 """
 
 from math import log, sqrt
@@ -53,8 +53,6 @@ GATED = (*SHARES, *SIZES)
 HABIT_SDS = {"noise": 0.2, "reserve": 0.3, "same": 0.25, "lapse": 1.3, "rating_noise": 0.1}
 CRITERION_SDS = np.array([0.6, 0.7, 0.35])  # of the criteria's loadings on three factors
 RELEVANCE_SD = 1.0
-UPHEAVAL = 200.0  # variance a year: an item that has become another thing within weeks
-UPHEAVAL_LOGIT = (-10.0, 3.0)  # median and sd: about one item in a hundred reaches 10 a year
 
 
 class Scores(NamedTuple):
@@ -68,9 +66,9 @@ def build(data: Data) -> pm.Model:
     with pm.Model() as model:
         given = SimpleNamespace(**{name: pm.Data(name, value) for name, value in data.items()})
         board = _scalars(given)
-        scores, habits, drift = _scores(given, board), _habits(given, board), _drift(given, board)
-        _answers(given, scores, habits, drift)
-        _ratings(given, scores, habits, drift)
+        scores, habits = _scores(given, board), _habits(given, board)
+        _answers(given, scores, habits, board.drift)
+        _ratings(given, scores, habits, board.drift)
     return model
 
 
@@ -150,17 +148,10 @@ def _habits(given: Any, board: Any) -> Habits:
     return Habits(**{name: pm.Deterministic(f"own_{name}", v) for name, v in habits.items()})
 
 
-def _drift(given: Any, board: Any) -> Any:
-    """Variance gained in a year, by item: a slow common rate, and the rare upheaval."""
-    median, sd = UPHEAVAL_LOGIT
-    upheaval = UPHEAVAL * pt.sigmoid(median + sd * _free("upheaval", given.real.shape[0]))
-    return pm.Deterministic("item_drift", (board.drift + given.learning * upheaval) * given.real)
-
-
 def _differences(rows: Any, age: Any, noise: Any, scores: Scores, drift: Any) -> tuple[Any, Any]:
     """Mean and variance of the differences perceived. See `model_data` for the rows."""
-    person, first, last, first_item, last_item, first_open, last_open = (rows[k] for k in range(7))
-    variance = noise_variance(noise[person], drift[first_item] + drift[last_item], age)
+    person, first, last, first_open, last_open = (rows[k] for k in range(5))
+    variance = noise_variance(noise[person], drift, age)
     variance += scores.variance[first_open] + scores.variance[last_open]
     return scores.mean[first] - scores.mean[last], variance
 

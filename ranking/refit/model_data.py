@@ -35,8 +35,7 @@ def prepare(snapshot: Snapshot, *, taste: bool = True, learn: bool = True) -> di
         [
             person,
             order.argsort()[cell_of] * len(criteria) + criterion,  # the two scores
-            pair,  # the two items
-            np.where(touches[cell_of] == 1, pair, anchor + 1),  # those whose own part is noise
+            np.where(touches[cell_of] == 1, pair, anchor + 1),  # items whose own part is noise
         ]
     )
     times = np.array([row.at for row in answers] + [row.at for row in ratings], float)

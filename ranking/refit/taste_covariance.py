@@ -10,13 +10,10 @@ from dataclasses import replace
 import numpy as np
 
 from ranking.arrays import Matrix
-from ranking.features import features
 from ranking.gaussian import Gaussian, block
 from ranking.hyperparameters import Hyperparameters
-from ranking.layout import Layout
 from ranking.observations import Snapshot
 from ranking.posterior import Posterior
-from ranking.prior import Prior
 
 FACTORS = 8
 FEWEST_PEOPLE = 3
@@ -26,27 +23,25 @@ BUDGET = 1e10  # in the units of `Posterior.sweep_cost`, for all the steps
 
 
 def loadings(snapshot: Snapshot, given: Hyperparameters) -> dict[str, list[float]]:
-    layout, people = Layout(snapshot.items, snapshot.criteria), len(snapshot.people)
-    factors = min(FACTORS, len(layout.items) // 2)
+    items, people = snapshot.items, len(snapshot.people)
+    factors = min(FACTORS, len(items) // 2)
     if people < FEWEST_PEOPLE or not factors:
         return {}
-    described = features(layout.items, snapshot.attributes)
-    standing = {a[:4]: a for a in snapshot.answers} | {r[:3]: r for r in snapshot.ratings}
-    seen, assumed = people * len(layout.criteria), PRIOR_TASTES_AN_ITEM * len(layout.items)
-    prior = Prior(layout.items, layout.criteria, described, given)
-    start = prior.taste_covariance()
+    seen, assumed = people * len(snapshot.criteria), PRIOR_TASTES_AN_ITEM * len(items)
+    found: dict[str, list[float]] = {}
     for step in range(1, STEPS + 1):
-        posterior = Posterior(prior, layout.coordinates, standing)
-        current = prior.taste_covariance()
+        posterior = Posterior.of(snapshot, replace(given, loadings=found))
+        current = posterior.prior.taste_covariance()
+        if step == 1:
+            start = current
         scatter = seen * (current - start) + current @ _slope(posterior.gaussian) @ current
         sizes, directions = np.linalg.eigh(scatter / (seen + assumed) / (1 - given.shared))
         # As in probabilistic PCA, what the remaining directions hold goes to the diagonal.
         sizes = np.maximum(sizes[-factors:] - sizes[:-factors].mean(), 0)
         rows = (directions[:, -factors:] * np.sqrt(sizes)).round(4).tolist()
-        found = dict(zip(layout.items, rows, strict=True))
+        found = dict(zip(items, rows, strict=True))
         if step * posterior.sweep_cost > BUDGET:
             break
-        prior = Prior(layout.items, layout.criteria, described, replace(given, loadings=found))
     return found
 
 
