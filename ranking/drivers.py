@@ -85,6 +85,8 @@ def _shape(values: list[Any], effect: Vector) -> tuple[Shape, Any, Any]:
         names, effects = levels[common].tolist(), effect[first[common]]
         return "levels", names[effects.argmax()], names[effects.argmin()]
     best, worst = values[effect.argmax()], values[effect.argmin()]
+    if len(set(values)) == 2:  # as in a column of 0 and 1
+        return "levels", best, worst
     low, high = effect[np.argmin(values)], effect[np.argmax(values)]
     peak, dip = effect.max() - max(low, high), min(low, high) - effect.min()
     if max(peak, dip) > BEND * np.ptp(effect):

@@ -39,7 +39,6 @@ class Reason:
     item: str | None = None
     attribute: str | None = None
     value: str | None = None
-    is_numeric: bool = False
     number: int | None = None
 
 
@@ -78,7 +77,7 @@ class Witnesses:
         kind: Literal["own attribute", "group attribute"]
         kind = "group attribute" if self.person is None else "own attribute"
         surest, reason = SURE, None
-        for attribute, value, is_numeric, alike, unlike in self._splits(item):
+        for attribute, value, alike, unlike in self._splits(item):
             mean, covariance = self._scores
             contrast = alike / alike.sum() - unlike / unlike.sum()
             # "Tends to" is about such items at large, so their scatter counts as well as our doubt.
@@ -87,18 +86,18 @@ class Witnesses:
             variance += scatter @ scatter / (len(scatter) - 2) * (contrast @ contrast)
             chance = ndtr(contrast @ mean / np.sqrt(variance))
             if chance > surest:
-                surest, reason = chance, Reason(kind, None, attribute, value, is_numeric)
+                surest, reason = chance, Reason(kind, None, attribute, value)
         # The best of several attributes may stand out by luck.
         tested = len(self.attributes.get(self.belief.layout.items[item], ()))
         return reason if surest**tested >= SURE else None
 
-    def _splits(self, item: int) -> Iterator[tuple[str, str, bool, Indices, Indices]]:
+    def _splits(self, item: int) -> Iterator[tuple[str, str, Indices, Indices]]:
         """For each attribute, masks of the witnesses that are like the item and that are not."""
         names = self.belief.layout.items
         rows = [self.attributes.get(names[k], {}) for k in self.items]
         for attribute, own in self.attributes.get(names[item], {}).items():
             values = [row.get(attribute) for row in rows]
-            if is_numeric := isinstance(own, Real):
+            if isinstance(own, Real):
                 numbers = np.array([v if isinstance(v, Real) else np.nan for v in values], float)
                 if not np.isfinite(numbers).any():
                     continue
@@ -112,4 +111,4 @@ class Witnesses:
                 value, alike = str(own), np.array([v == own for v in values], bool)
                 unlike = np.array([v not in (own, None) for v in values], bool)
             if min(alike.sum(), unlike.sum()) >= FEWEST_ALIKE:
-                yield attribute, value, is_numeric, alike, unlike
+                yield attribute, value, alike, unlike

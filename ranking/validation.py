@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from statistics import fmean
+from statistics import fmean, median
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -21,7 +21,7 @@ class HeldOut(NamedTuple):
     predicted: float
     low: float  # of the 80% interval
     high: float
-    baseline: float  # the mean of their other ratings, or failing those of everybody's
+    baseline: float  # the median of their other ratings, or failing those of everybody's
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def cross_validate(
         hidden = [ratings[k] for k in order[fold::folds]]
         shown = _without(snapshot, {(rating.person, rating.item) for rating in hidden})
         ranker = learn(shown)
-        usual, overall = _averages([r for r in shown.ratings if r.criterion == criterion])
+        usual, overall = _medians([r for r in shown.ratings if r.criterion == criterion])
         for person, _, item, value, _ in hidden:
             predicted = ranker.predict_rating(person, criterion, item)
             rows.append(HeldOut(person, item, value, *predicted, usual.get(person, overall)))
@@ -76,8 +76,8 @@ def _without(snapshot: Snapshot, hidden: set[tuple[str, str]]) -> Snapshot:
     )
 
 
-def _averages(ratings: list[Rating]) -> tuple[dict[str, float], float]:
+def _medians(ratings: list[Rating]) -> tuple[dict[str, float], float]:
     values = defaultdict(list)
     for rating in ratings:
         values[rating.person].append(rating.value)
-    return {person: fmean(own) for person, own in values.items()}, fmean(r.value for r in ratings)
+    return {who: median(own) for who, own in values.items()}, median(r.value for r in ratings)

@@ -63,9 +63,9 @@ class Predictions:
             return "This member has no ratings to test the predictions on."
         return (
             f"Cross-validated on {text.count(len(report.tested), 'rating')} in {report.folds}"
-            " folds, each without all that its rater said of the item.\n"
+            " folds: each was hidden, with all else that its rater said of the item.\n"
             f"Mean error: {report.error():.2f} out of {report.scale:g}."
-            f" Guessing the rater's average: {report.error(of_baseline=True):.2f}."
+            f" Always guessing the rater's median: {report.error(of_baseline=True):.2f}."
             f" Inside the 80% range: {report.coverage:.0%}."
         )
 

@@ -54,7 +54,10 @@ def say_in(chat: Chat, criterion_id: int, filter_id: int, outing_id: int, is_in:
 def _gather(chat: Chat, scope: Scope, outing: Draft) -> None:
     criterion, selection, filter_id = scope
     party = outings.guests(chat.work, outing) if outings.shows_guests(outing) else None
-    label, others = selection and selection.label, boards.criteria(chat.work.session, chat.board.id)
+    label, others = (
+        selection.label if selection else None,
+        boards.criteria(chat.work.session, chat.board.id),
+    )
     chat.show(views.gathering(chat.board, criterion, label, party, others, filter_id, outing.id))
 
 

@@ -45,7 +45,7 @@ def of_item(
     if not raters:
         return []
     scale = ratings.usual_scale(work, viewer) or Counter(r[3] for r in raters).most_common()[0][0]
-    is_signed = any(lowest < 0 for _, _, lowest, _ in raters)
+    is_signed = any((lowest or 0) < 0 for _, _, lowest, _ in raters)
     found: list[tuple[Criterion, Rating | Estimate]] = []
     for criterion in boards.criteria(work.session, item.board_id):
         members = [row.member_id for row in raters if row.criterion_id == criterion.id]

@@ -139,8 +139,11 @@ def _driver(driver: "Driver") -> str:
         "ends": f"Worst around {worst}.",
     }[driver.shape]
     name, share = text.name(filters.shown(driver.attribute), 40), text.percent(driver.share)
-    sureness = text.percent(driver.chance)
-    return f"<b>{name}</b> · {sureness} sure that it matters\n{way}\nIt explains {share} of the differences."
+    return text.lines(
+        f"<b>{name}</b> · {text.percent(driver.chance)} sure that it matters",
+        way,
+        f"It explains {share} of the differences.",
+    )
 
 
 def drivers(

@@ -80,7 +80,7 @@ def pick_text(board: Board, pick: Pick, whom: str, is_alone: bool = False) -> st
     return text.lines(
         heading,
         f"{'Something new' if pick.is_new else 'My pick'} {whom}:\n",
-        f"🎯 <b>{text.item(item)}</b>{_guess(choice)}",
+        f"🎯 <b>{text.item(item, 200)}</b>{_guess(choice)}",
         *(f"Runner-up: {text.item(other)}{_guess(second)}" for other, second in rest),
         note,
     )

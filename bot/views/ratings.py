@@ -50,7 +50,7 @@ def keypad(
     keys = [button(f"{v / HUNDREDTHS:g}", "rate_as", board.id, *subject, v, top) for v in values]
     is_open = not (item.is_archived or criterion.is_archived)
     said = f"You rated it {mark(rating)}." if rating else None
-    question = f"{'Change it to' if rating else 'Your rating'}, out of {scale:g}:"
+    question = f"{'Tap a new rating' if rating else 'Your rating'}, out of {scale:g}:"
     actions = [button("🗑 Withdraw", "unrate", board.id, *subject)] if rating else []
     actions += [button("📏 Other scale", "scale", board.id, *subject)] if is_open else []
     return Screen(

@@ -10,7 +10,7 @@ from bot.views.rankings import criterion_buttons
 from bot.views.screen import Button, Screen, button, grid, more
 from storage.models import Board, Criterion, Item
 
-RECOMMENDED = 5
+RECOMMENDED = 4
 POPULAR = 15
 CHARTED = 30
 GUESS = "<i>a guess</i>"
@@ -49,7 +49,7 @@ def reason(suggestion: Suggestion) -> str | None:
     companion = text.name(suggestion.companion.name) if suggestion.companion else ""
     attribute = text.name(filters.shown(why.attribute or ""), 30)
     value = text.name(filters.shown(why.value or ""), 40)
-    trait = f"a {value} {attribute}" if why.is_numeric else f"this {attribute}: {value}"
+    trait = f"it when {attribute} is {value}"
     return {
         "liked": f"It goes with {companion}, which you liked.",
         "own attribute": f"You tend to like {trait}.",

@@ -67,7 +67,7 @@ async def test_whatever_is_unclear_is_asked_with_buttons(world):
 
 
 async def test_a_prediction_is_on_ones_own_scale_and_gives_no_one_friend_away(world):
-    ann, bob, cy, di = await world.board(friends=FRIENDS)
+    ann, *_, di = await world.board(friends=FRIENDS)
     plant(world, {"Bob": USUAL, "Cy": USUAL})
     assert "expect" not in (await di.send("/item Kettle")).text
     await ann.send("/rate Harbour 4/5")

@@ -123,6 +123,19 @@ def test_drivers_are_the_planted_ones_each_with_its_shape():
     assert found["bag"].share < 0.02 < 0.15 < found["origin"].share
 
 
+def test_the_weights_that_drivers_are_read_from_give_the_priors_covariances():
+    learned = {"relevance": {"slope:price": 3}, "loadings": {"bean0": [0.8]}}
+    attributes = beans(0, planted, count=12).attributes
+    ranker = Ranker(attributes, ["overall"], attributes, hyperparameters=learned)
+    prior, between = ranker.belief().posterior.prior, ~np.eye(12, dtype=bool)
+    covariances, features = (
+        (prior.shared_covariance(), prior.taste_covariance()),
+        prior.features.values,
+    )
+    for variances, covariance in zip(prior.weight_variances(), covariances, strict=True):
+        assert (features * variances @ features.T)[between] == pytest.approx(covariance[between])
+
+
 def test_attributes_that_are_noise_are_seldom_called_drivers():
     boards = (beans(seed, lambda row: 0, count=30) for seed in range(25))
     chances = [each.chance for ranker in boards for each in ranker.drivers("overall")]
