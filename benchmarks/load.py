@@ -122,7 +122,11 @@ async def measure(crowd: Crowd, seconds: float, refits: bool) -> None:
             figures = await crowd.tap(rate, seconds)
             await eventually(crowd.is_refitting, seconds=2)
             print(f"| {rate} | yes | {figures} |")
-    print(f"\nFirst card of a board not in memory: {1000 * statistics.median(first_cards):.0f} ms")
+    await crowd.start(backup_days=0, cache_minutes=0.25, tick_seconds=1)
+    await crowd.visit(boards[:PEOPLE])
+    await asyncio.sleep(20)
+    print(f"\nMemory at rest again, once {PEOPLE} boards have left the cache: {crowd.memory()}")
+    print(f"First card of a board not in memory: {1000 * statistics.median(first_cards):.0f} ms")
     print(f"Memory after every board was used: {memory}")
 
 

@@ -129,6 +129,6 @@ def _add_jobs(schedule: Schedule, app: App, helper: Helper, claim: Claim, alerts
     schedule.every(tick, "Sending reminders", partial(pushes.send_due, services, app.sender))
     if app.refits:
         schedule.every(tick, "Starting refits", app.refits.tick)
-    schedule.every(60, "Ending idle processes", helper.tidy)
+    schedule.every(tick, "Freeing memory", partial(housekeeping.free_memory, services, helper))
     schedule.every(HOUR, "Pruning", partial(housekeeping.prune, services), first_in=tick)
     schedule.every(HOUR, "Backing up", partial(housekeeping.back_up, services), first_in=tick)

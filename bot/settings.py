@@ -50,6 +50,7 @@ class Settings(BaseSettings):
     rate_limit: bool = True
     flood_limit: NonNegativeInt = 40
     cache_mb: PositiveInt = 256
+    cache_minutes: PositiveFloat = 60
     backup_days: Annotated[int, Field(ge=0, le=3650)] = 7
 
     refits: bool = True

@@ -2,18 +2,15 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
+from importlib import import_module
 
-from sqlalchemy import bindparam, delete, select, update
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy import Insert, bindparam, delete, select, update
 from sqlalchemy.orm import Session
 
 from storage.models import InboxEntry, InboxState
 
 # Statements on a tap's path are built once: building one costs more than running it.
-_STORE = {
-    name: dialect.insert(InboxEntry).on_conflict_do_nothing(index_elements=["update_id"])
-    for name, dialect in {"sqlite": sqlite, "postgresql": postgresql}.items()
-}
 _IS_WAITING = InboxEntry.state == InboxState.WAITING
 _WAITING = (
     select(InboxEntry.update_id, InboxEntry.sender_id, InboxEntry.payload)
@@ -35,7 +32,7 @@ def store(session: Session, letters: list[Letter], at: datetime) -> None:
     """Keep the letters that are not here yet."""
     connection = session.connection()
     rows = [vars(letter) | {"state": InboxState.WAITING, "received_at": at} for letter in letters]
-    connection.execute(_STORE[connection.dialect.name], rows)
+    connection.execute(_insert_new(connection.dialect.name), rows)
 
 
 def waiting(session: Session, among: list[int] | None = None) -> list[Letter]:
@@ -62,3 +59,9 @@ def prune(session: Session, state: InboxState, before: datetime) -> None:
 
 def _close(session: Session, update_id: int, **values: str | None) -> bool:
     return session.connection().execute(_CLOSE, {"closed": update_id, **values}).rowcount == 1
+
+
+@cache
+def _insert_new(dialect: str) -> Insert:
+    insert = import_module(f"sqlalchemy.dialects.{dialect}").insert
+    return insert(InboxEntry).on_conflict_do_nothing(index_elements=["update_id"])

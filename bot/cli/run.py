@@ -1,5 +1,6 @@
 """`tossup run`."""
 
+import gc
 import sys
 from collections.abc import Coroutine
 from contextlib import suppress
@@ -10,6 +11,8 @@ from bot.cli import options
 
 def run(config: options.Config = None) -> None:
     """Run the bot."""
+    # python-telegram-bot imports httpx, whose own command line would take 4 MB for nothing.
+    sys.modules["httpx._main"] = None  # type: ignore[assignment]
     from bot import app, logs, settings
 
     loaded = settings.load(config)
@@ -17,6 +20,7 @@ def run(config: options.Config = None) -> None:
 
     async def serve() -> None:
         async with app.running(loaded) as bot:
+            gc.freeze()  # full collections, which pause every chat, need not visit the libraries
             await bot.forever()
 
     until_stopped(serve())

@@ -1,8 +1,10 @@
 """Daily backups, and forgetting what is no longer needed."""
 
+import ctypes
 import logging
 from datetime import UTC, datetime, timedelta
 
+from bot.helper import Helper
 from bot.usecases import drafts
 from bot.usecases.work import Services
 from storage import backups, inbox
@@ -19,6 +21,14 @@ def prune(services: Services) -> None:
         for state, time in KEEP.items():
             inbox.prune(work.session, state, work.now - time)
         drafts.prune(work)
+
+
+def free_memory(services: Services, helper: Helper) -> None:
+    helper.tidy()
+    has_freed = services.rankers.forget_idle(60 * services.settings.cache_minutes)
+    # glibc keeps freed memory for the process until it is asked to hand it back.
+    if has_freed and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def back_up(services: Services) -> None:

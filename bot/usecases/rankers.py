@@ -1,6 +1,7 @@
-"""Rankers as a cache of the rows: built on demand, caught up by revision, evicted by size."""
+"""Rankers as a cache of the rows: built on demand, caught up by revision, evicted by size and age."""
 
 import threading
+import time
 from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -40,6 +41,7 @@ class _Entry:
     ranker: "Ranker | None" = None
     revision: int = -1
     size: int = 0
+    used_at: float = 0
 
 
 class Rankers:
@@ -53,6 +55,7 @@ class Rankers:
         with self._lock:
             entry = self._entries.setdefault(board_id, _Entry())
             self._entries.move_to_end(board_id)
+            entry.used_at = time.monotonic()
         with entry.lock:
             revisions = session.execute(_REVISIONS, {"board": board_id}).first()
             if revisions is None:
@@ -76,6 +79,15 @@ class Rankers:
     def forget(self, board_id: int) -> None:
         with self._lock:
             self._entries.pop(board_id, None)
+
+    def forget_idle(self, seconds: float) -> bool:
+        """Whether any had gone unused for this long."""
+        long_ago = time.monotonic() - seconds
+        with self._lock:
+            idle = [board for board, entry in self._entries.items() if entry.used_at < long_ago]
+        for board_id in idle:
+            self.forget(board_id)
+        return bool(idle)
 
     def _evict(self) -> None:
         with self._lock:
