@@ -14,6 +14,7 @@ from storage import boards, observations
 from storage.models import Criterion, Item, Member, Rating
 
 LARGEST_SCALE = 1000
+MOST_READINGS = 20
 _NUMBER = r"\d{1,9}(?:[.,]\d{1,9})?"
 _MARK = re.compile(
     rf"(?:^|,? |(?<!\d),)([-−]?{_NUMBER})(?: ?(?:/|out of) ?({_NUMBER}))?(?:,? |$)", re.IGNORECASE
@@ -40,7 +41,7 @@ def read(work: Work, board_id: int, words: str) -> Typed:
     is_a_name = not set(map(names.folded, listed)).isdisjoint(map(names.folded, wholes))
     marks = filter(None, (_MARK.match(words, start) for start in range(1, len(words))))
     # The last first, and of those that end together the longest: "9 out of 10" before "10".
-    for mark in [] if is_a_name else sorted(marks, key=lambda mark: -mark.end()):
+    for mark in [] if is_a_name else sorted(marks, key=lambda mark: -mark.end())[:MOST_READINGS]:
         before, after = words[: mark.start()].rstrip(","), words[mark.end() :]
         if after and not names.matches(after, list(criteria)):
             continue

@@ -66,6 +66,7 @@ async def test_a_flurry_of_taps_loses_nobody_and_makes_few_edits(world):
         taps = [friend.user.tap(key) for friend in others]
     await world.settle()
     assert len(world.telegram.calls_to("editMessageText")) - before <= MOST_REDRAWS
+    assert "In:" not in card.text  # a list that is no longer redrawn would mislead
     assert all("In so far" in tap.text for tap in taps)
     await ann.tap(card.button("Pick for us"))
     assert "for Ann, Bob, Cy, Di" in card.text
