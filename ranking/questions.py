@@ -104,7 +104,7 @@ def best_question(
 
 
 def _doubts(belief: Belief) -> Matrix | None:
-    """The share of its pairs that each score has wrong through a sudden change; criteria x items."""
+    """The share of its pairs that a sudden change may have put wrong; criteria x items."""
     if (suspected := suspicion(belief.posterior)) is None:
         return None
     gaussian = belief.posterior.gaussian
