@@ -1,4 +1,4 @@
-"""Rankers as a cache of the rows: built on demand, caught up by revision, evicted by size and age."""
+"""Rankers as a cache of the rows: built on demand, caught up by revision, and evicted."""
 
 import threading
 import time
