@@ -108,7 +108,7 @@ def ask(
     person: Annotated[str | None, Option("--as", metavar="PERSON", help="Who answers.")] = None,
     config: options.Config = None,
 ) -> None:
-    """Answer questions with single keys: 1 to 5, a or b for not tried, s, u, q."""
+    """Answer questions with single keys."""
     from bot.cli import asking
 
     with options.services(config) as services:

@@ -33,6 +33,7 @@ class BadFile(Mistake):
 class Limits:
     file_mb: float = 10
     name_length: int = 200
+    items: int = 50_000
 
     @property
     def size(self) -> int:
@@ -60,6 +61,12 @@ class Limits:
         if cells > self.cells:
             raise self.exceeded(file, f"has more than {self.cells:,} cells")
 
+    def check_items(self, file: str, items: int) -> None:
+        if items > self.items:
+            raise OverLimit(
+                f"{file} lists more than {self.items:,} items, far more than a board holds."
+            )
+
     def exceeded(self, file: str, how: str) -> OverLimit:
         return OverLimit(f"{file} {how}, which is the limit (the setting max_file_mb).")
 
@@ -75,6 +82,11 @@ class Entry:
     attributes: Attributes = field(default_factory=dict)
     is_mention: bool = False  # only referred to, as in a comparison; `name` may be an id
     is_archived: bool = False
+
+    @property
+    def possible_id(self) -> str | None:
+        """A bare mention may be a name or an id."""
+        return self.id or (self.name if self.is_mention and not self.qualifiers else None)
 
     @property
     def qualifiers(self) -> dict[str, str | float]:

@@ -29,6 +29,7 @@ def read(files: Sequence[tuple[str, bytes]], limits: Limits) -> Contents:
         found = list(_read_file(file, data, limits))
         if not any(part.entries or part.archive for part in found):
             raise BadFile(file, "there are no items or answers in this file.")
+        limits.check_items(file, sum(len(part.entries) for part in found))
         parts += found
     if len(parts) == 1:
         return parts[0]
@@ -95,7 +96,9 @@ def _decoded(data: bytes, file: str) -> str:
 
 def _read_list(text: str, file: str, limits: Limits) -> Contents:
     limits.check_table(file, sum(map(text.count, "\n\v\f\x1c\x1d\x1e\x85\u2028\u2029")))
-    for number, line in enumerate(text.splitlines(), 1):
+    lines = text.splitlines()
+    limits.check_items(file, sum(map(bool, lines)))
+    for number, line in enumerate(lines, 1):
         if len(line) > limits.name_length + 2000:  # room for a link
             raise _too_long(f"{file}, line {number}", line, limits)
     listed = parse_list(text)

@@ -15,6 +15,8 @@ from bot.names import shorten, tidy
 
 
 def read(table: Table, header: Header, limits: Limits) -> Contents:
+    if header.layout.shape is Shape.ITEMS:
+        limits.check_items(table.file, len(table.rows) - header.start)
     columns = Columns(table, header, limits)
     reader = {Shape.COMPARISONS: read_comparisons, Shape.GRID: _grid}.get(header.layout.shape)
     contents = (reader or _items)(columns)

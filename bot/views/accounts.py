@@ -61,10 +61,9 @@ def of_plan(plan: Plan, show: Show) -> list[str]:
 
 def of_undo(undone: Undone) -> str:
     kept = f" {count(undone.items_kept, 'item')} stayed, having been answered on since."
-    return (
-        f"Undone: removed {count(undone.items_removed, 'item')} and {undone.statements:,} of the"
-        f" answers, ratings and tried marks.{kept * bool(undone.items_kept)}"
-    )
+    removed = {"item": undone.items_removed} | {k.value: n for k, n in undone.statements.items()}
+    listed = ", ".join(count(number, what) for what, number in removed.items() if number)
+    return f"The import is undone.{f' Removed: {listed}.' * bool(listed)}{kept * bool(undone.items_kept)}"
 
 
 def few(texts: Sequence[str], show: Show, most: int = 5) -> str:

@@ -67,16 +67,21 @@ def preview(
         )
     if obstacle:
         paragraphs.append(f"⚠️ {text.escape(obstacle)}")
-    else:
-        paragraphs.append("There is nothing new to import." if plan.is_empty else _visibility(plan))
+    elif not plan.is_empty:
+        paragraphs.append(_visibility(plan))
+    elif plan.options.person or not people:
+        paragraphs.append("There is nothing new to import.")
     options = [
         key(f"I'm {text.fit(name, 10)}", speaker=number)
         for number, name in enumerate(people[:MOST_PEOPLE], 1)
         if name != plan.options.person
     ]
-    said = plan.contents.statements
-    if criteria[1:] and any(s.criterion is None and s.kind is not Kind.TRIED for s in said):
-        paragraphs.append("The file names no criterion. To put it under one of these, tap that.")
+    said = (each.said for each in plan.to_write)
+    is_open = any(each.criterion is None and each.kind is not Kind.TRIED for each in said)
+    if criteria[1:] and (is_open or choices.criterion_id):
+        paragraphs.append(
+            "The file doesn't say which criterion it is about. Choose one below if you like."
+        )
         options += [
             key(
                 f"{'✓ ' * (each.id == choices.criterion_id)}For {text.fit(each.name, 10)}",

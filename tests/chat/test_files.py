@@ -221,7 +221,10 @@ def store_a_fit(world):
     learned = {
         "people": {members[-1]: {"noise": 2.0}},
         "loadings": {items[0]: [0.6], items[1]: [-0.6]},
-        "correlation": {criteria[0]: {criteria[-1]: -0.4}, criteria[-1]: {criteria[0]: -0.4}},
+        "shared_correlation": {
+            criteria[0]: {criteria[-1]: -0.4},
+            criteria[-1]: {criteria[0]: -0.4},
+        },
     }
     with world.work() as work:
         (board,) = world.rows(Board)
@@ -256,6 +259,7 @@ async def test_the_json_export_moves_a_board_whole_into_another_database(world, 
         del export["fit"]
     assert back == whole
     assert is_card(await bob.send("/ask"))
+    assert "Cafés" in (await ann.send("/diagnose")).text
 
 
 async def test_forget_asks_first_and_then_leaves_no_trace_in_any_table(world):

@@ -2,7 +2,7 @@
 
 import itertools
 
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from bot.names import folded
@@ -46,13 +46,15 @@ def state(tossup, board):
 
 
 @settings(
-    max_examples=15,
+    max_examples=8,
     deadline=None,
     derandomize=True,
     database=None,
     suppress_health_check=[HealthCheck.function_scoped_fixture],
 )
 @given(st.lists(tables(), min_size=1, max_size=3))
+@example(["winner,loser\nDüne,Up", "name,id\nDune,1"])
+@example(["name,location,person\nDune,north,Ann\nDune,South,Ann"])
 def test_an_import_is_all_or_nothing_repeats_harmlessly_and_can_be_undone(tossup, files):
     board = next(BOARDS)
     tossup.bring("name\nSeed", board=board)

@@ -69,6 +69,15 @@ def test_a_bomb_is_refused_in_bounded_memory(name):
         tracemalloc.stop()
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.txt", "A\nB\nC"), ("a.csv", "name\nA\nB\nC"), ("a.csv", "winner,loser\nA,B\nB,C")],
+)
+def test_a_file_of_too_many_items_is_refused(name, content):
+    with pytest.raises(Mistake, match="more than 2 items"):
+        read(content, name, items=2)
+
+
 WORDS = "name table person rating scale id date null nan 1e999 /0 \\ud800 0001-01-01T00:00+09:00"
 PIECES = st.sampled_from([*",;\t|\"\n\r{}[]:-&*!#'\\\x00٣²★", "9" * 30, *WORDS.split()])
 

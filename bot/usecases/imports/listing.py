@@ -100,7 +100,7 @@ class _Naming:
 
 def _new(entry: Entry, name: str, spelling: _Spelling) -> Values:
     attributes = _filled(spelling.of(entry))
-    ids = [entry.id or entry.name] if entry.id or entry.is_mention else []
+    ids = [entry.possible_id] if entry.possible_id else []
     said = {"link": entry.link, "attributes": attributes}
     imported = {"ids": ids, "name": entry.name, "shown_as": name, **said}
     return {"name": name, "is_archived": entry.is_archived, "imported": imported, **said}
@@ -125,8 +125,8 @@ def _update(
         if not is_kept:
             name = naming.unused(entry, instead_of=item.name)
             imported |= {"name": entry.name, "shown_as": name}
-    elif not base.get("name"):
-        imported |= {"name": entry.name, "shown_as": name}
+    elif is_new_id or not base.get("name"):
+        imported |= {"name": entry.name, "shown_as": base.get("shown_as") or name}
 
     # The link is merged like an attribute, under a name that none can have.
     now = item.attributes | {"": item.link}

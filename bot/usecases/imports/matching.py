@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from operator import attrgetter
 
 from rapidfuzz import fuzz
 
@@ -28,8 +29,7 @@ class Matcher:
     def match(self, entries: list[Entry]) -> None:
         """By id; then by name, the surest matches first, so that a guess never takes their item."""
         for entry in entries:
-            id = entry.id or (entry.name if entry.is_mention else "")
-            if item := self._ids.get(id):
+            if item := self._ids.get(entry.possible_id):
                 self._take(entry, item)
                 self.by_id.add(entry)
         self._refuse_unrelated_numbering()
@@ -57,7 +57,8 @@ class Matcher:
             candidates = [item for item in free(entry.name) if not differ(_said(item), fixed)]
         else:
             return
-        exact = [item for item in candidates if names.folded(item.name) == names.folded(entry.name)]
+        known_as = _name_in_files if is_sure else attrgetter("name")
+        exact = [c for c in candidates if names.folded(known_as(c)) == names.folded(entry.name)]
         candidates = sorted(exact or candidates, key=lambda item: bool(item.merged_into_id))
         if not (is_sure or exact) and len({i.merged_into_id or i.id for i in candidates}) > 1:
             choices = " or ".join(quoted(item.name) for item in candidates[:3])
@@ -96,6 +97,10 @@ def _index(items: Iterable[Item], key: Callable[[str], str]) -> dict[str, list[I
     return index
 
 
+def _name_in_files(item: Item) -> str:
+    return item.imported.get("name") or item.name
+
+
 def _said(item: Item) -> dict[str, str | float]:
     """Its qualifiers as files last gave them, which a correction in chat does not change."""
     attributes = item.attributes | item.imported.get("attributes", {})
@@ -108,5 +113,5 @@ def _agrees(item: Item, qualifiers: dict[str, str | float]) -> bool:
 
 
 def _resembles(entry: Entry, item: Item) -> bool:
-    known = item.imported.get("name") or item.name
+    known = _name_in_files(item)
     return known == entry.id or fuzz.partial_ratio(known, entry.name, processor=names.folded) >= 70

@@ -57,7 +57,10 @@ class Plan:
 
 
 def limits_of(settings: Settings) -> Limits:
-    return Limits(settings.max_file_mb, settings.max_name_length)
+    """A library may be larger than a board, if only the items on the board are taken from it."""
+    return Limits(
+        settings.max_file_mb, settings.max_name_length, items=10 * max(settings.max_scores, 1000)
+    )
 
 
 def plan(work: Work, board: Board | None, contents: Contents, options: Options) -> Plan:

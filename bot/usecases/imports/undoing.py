@@ -7,6 +7,7 @@ from sqlalchemy import delete, exists, select
 
 from bot import names
 from bot.errors import Gone
+from bot.formats.contents import Kind
 from bot.usecases import criteria
 from bot.usecases.imports.statements import TABLES
 from bot.usecases.templates import OVERALL
@@ -17,7 +18,7 @@ from storage.models import Answer, Board, Criterion, Import, Item, Member, Perso
 
 @dataclass(frozen=True)
 class Undone:
-    statements: int
+    statements: dict[Kind, int]
     items_removed: int
     items_kept: int  # others have answered on them since
 
@@ -34,10 +35,12 @@ def undo(work: Work, record: Import) -> Undone:
     """Remove what an import brought. Whatever has been said or changed since stays."""
     session, board_id, changes = work.session, record.board_id, record.changes
     work.revise(board_id, layout=True)
-    statements = sum(
-        session.connection().execute(delete(table).where(table.import_id == record.id)).rowcount
-        for table in TABLES.values()
-    )
+    statements = {
+        kind: session.connection()
+        .execute(delete(table).where(table.import_id == record.id))
+        .rowcount
+        for kind, table in TABLES.items()
+    }
     added = Item.import_id == record.id
     heirs = select(Item.merged_into_id).where(Item.merged_into_id.is_not(None)).correlate(None)
     unused = [
