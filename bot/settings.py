@@ -46,7 +46,7 @@ class Settings(BaseSettings):
     listen_host: str = "127.0.0.1"
     listen_port: Port | None = None
 
-    tick_seconds: PositiveFloat = 15
+    tick_seconds: Annotated[float, Field(gt=0, le=3600)] = 15
     rate_limit: bool = True
     flood_limit: NonNegativeInt = 40
     cache_mb: PositiveInt = 256

@@ -113,7 +113,7 @@ def _sqlite(file: Path) -> Engine:
 
 def _postgresql(url: URL) -> Engine:
     try:
-        return create_engine(
+        engine = create_engine(
             url,
             connect_args=_POSTGRES_PATIENCE,
             pool_size=10,
@@ -125,3 +125,11 @@ def _postgresql(url: URL) -> Engine:
         raise UnusableDatabase(
             'PostgreSQL needs the postgres extra: pip install ".[postgres]" in the checkout.'
         ) from None
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _: Any) -> None:
+        # A wait without end would look like health.
+        connection.execute(f"SET lock_timeout = '{LOCK_WAIT_SECONDS}s'")
+        connection.commit()
+
+    return engine

@@ -5,6 +5,7 @@ import sqlite3
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
+LONGEST_CAUSE = 400  # a proxy's whole error page can come as one line
 _SQLITE_PASSING = {
     sqlite3.SQLITE_BUSY,
     sqlite3.SQLITE_LOCKED,
@@ -39,4 +40,4 @@ def cause(error: BaseException) -> str:
     """One line for a log, without the statement or its values."""
     plain = error.orig if isinstance(error, DBAPIError) else getattr(error, "strerror", None)
     text = str(plain or error)
-    return text.splitlines()[0] if text else type(error).__name__
+    return text.splitlines()[0][:LONGEST_CAUSE] if text else type(error).__name__

@@ -38,7 +38,8 @@ def store(session: Session, letters: list[Letter], at: datetime) -> None:
 def waiting(session: Session, among: list[int] | None = None) -> list[Letter]:
     """The unfinished letters, in the order that they arrived."""
     query = _WAITING if among is None else _WAITING_AMONG
-    return [Letter(*row) for row in session.connection().execute(query, {"among": among})]
+    rows = session.connection().execute(query, {"among": among}).mappings()
+    return [Letter(**row) for row in rows]
 
 
 def finish(session: Session, update_id: int) -> bool:

@@ -29,7 +29,7 @@ class Schedule:
                 self._runs[name] = asyncio.create_task(self._run(name, job))
 
         first = datetime.now(UTC) + timedelta(seconds=first_in or seconds)
-        self._scheduler.add_job(tick, "interval", seconds=seconds, start_date=first)
+        self._scheduler.add_job(tick, "interval", seconds=seconds, next_run_time=first)
 
     async def close(self) -> None:
         self._scheduler.pause()

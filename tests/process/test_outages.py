@@ -11,8 +11,6 @@ from sqlalchemy import select
 from benchmarks import crashes
 from bot.standin import StandIn
 from bot.transport import request
-from storage import database
-from storage.database import Database
 from storage.models import InboxEntry, InboxState
 from tests.process.boards import SMALL, Player, seed
 from tests.process.postgres import own_server
@@ -42,6 +40,13 @@ def full_disk(deployment, table="inbox"):
         yield
         with deployment.database.engine.begin() as connection:
             connection.exec_driver_sql("DROP FUNCTION no_space CASCADE")
+
+
+@contextmanager
+def locked(database):
+    with database.engine.begin() as other:
+        other.exec_driver_sql("BEGIN IMMEDIATE" if database.file else "LOCK inbox")
+        yield
 
 
 def alerts(player):
@@ -90,8 +95,7 @@ async def test_a_stored_tap_waits_as_long_as_the_database_is_at_fault(deployment
 async def test_a_tap_is_not_confirmed_while_the_database_is_locked(deployment, ann):
     await deployment.start()
     await ann.open()
-    with deployment.database.engine.begin() as other:
-        other.exec_driver_sql("BEGIN IMMEDIATE" if deployment.database.file else "LOCK inbox")
+    with locked(deployment.database):
         tap = ann.tap()
         await asyncio.sleep(0.2)
         assert tap.update_id in deployment.telegram.updates.pending
@@ -99,20 +103,18 @@ async def test_a_tap_is_not_confirmed_while_the_database_is_locked(deployment, a
     assert ann.stored(deployment) == ann.given
 
 
-@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 async def test_locks_and_silences_that_outlast_the_bots_patience_lose_nothing(
     world, monkeypatch, caplog
 ):
-    monkeypatch.setattr(database, "LOCK_WAIT_SECONDS", 0.01)
+    monkeypatch.setattr("storage.database.LOCK_WAIT_SECONDS", 0.05)
     monkeypatch.setattr(request, "TIMEOUT", 0.5)
     await world.restart()
     (ann,) = await world.board()
     card = await ann.send("/ask")
     world.telegram.faults.delay("editMessageText", 60)
-    with Database(world.database_url).engine.begin() as other:
-        other.exec_driver_sql("BEGIN IMMEDIATE")
+    with locked(world.app.services.database):
         ann.user.tap(card.buttons[0][0])
-        await eventually(lambda: "database is locked" in caplog.text)
+        await eventually(lambda: "Receiving updates fails" in caplog.text)
     await world.settle()
     assert "2 of 7" in card.text
     assert len(world.standing_answers()) == 1
