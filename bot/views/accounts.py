@@ -63,7 +63,8 @@ def of_undo(undone: Undone) -> str:
     kept = f" {count(undone.items_kept, 'item')} stayed, having been answered on since."
     removed = {"item": undone.items_removed} | {k.value: n for k, n in undone.statements.items()}
     listed = ", ".join(count(number, what) for what, number in removed.items() if number)
-    return f"The import is undone.{f' Removed: {listed}.' * bool(listed)}{kept * bool(undone.items_kept)}"
+    done = f"The import is undone. Removed: {listed}." if listed else "The import is undone."
+    return done + kept * bool(undone.items_kept)
 
 
 def few(texts: Sequence[str], show: Show, most: int = 5) -> str:
