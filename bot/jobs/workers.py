@@ -36,10 +36,10 @@ class Workers(Protocol):
 class _Process:
     """An executor with one process, so that ending a hung call ends no other."""
 
-    def __init__(self) -> None:
+    def __init__(self, niceness: int) -> None:
         # A fork would copy the bot's threads' locks and its database connections.
         context = multiprocessing.get_context("spawn")
-        self.executor = ProcessPoolExecutor(1, context, initializer=_settle_in)
+        self.executor = ProcessPoolExecutor(1, context, _settle_in, (niceness,))
         self.pid = self.executor.submit(os.getpid)
         self.idle_since: float | None = None
 
@@ -51,7 +51,8 @@ class _Process:
 
 
 class LocalWorkers:
-    def __init__(self, count: int) -> None:
+    def __init__(self, count: int, niceness: int = NICENESS) -> None:
+        self._niceness = niceness
         self._count = count
         self._processes: set[_Process] = set()
         self._lock = threading.Lock()
@@ -89,7 +90,7 @@ class LocalWorkers:
             if self._is_closed:
                 raise RuntimeError("The workers have been closed")
             idle = (each for each in self._processes if each.idle_since is not None)
-            process = next(idle, None) or _Process()
+            process = next(idle, None) or _Process(self._niceness)
             process.idle_since = None
             self._processes.add(process)
             return process
@@ -102,9 +103,9 @@ class LocalWorkers:
             process.end()
 
 
-def _settle_in() -> None:
+def _settle_in(niceness: int) -> None:
     """Give way to the bot, leave Ctrl-C to it, and go when it goes, even by `kill -9`."""
-    os.nice(NICENESS)
+    os.nice(niceness)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def follow_parent() -> None:
