@@ -22,6 +22,7 @@ import typer
 from bot.jobs.workers import LocalWorkers
 from ranking import Answer, Rating, Snapshot
 from ranking.refit import Fit, fit
+from ranking.refit.results import BUDGET_SECONDS
 
 # Items, criteria, members, answers.
 SIZES = {"usual": (30, 4, 6, 600), "ten-times": (300, 4, 20, 6000), "large": (2000, 1, 50, 30_000)}
@@ -79,26 +80,31 @@ def first_time(result: Fit) -> bool:
     return result.passed and not result.diagnostics.setbacks
 
 
+def timed(snapshot: Snapshot, seed: int, budget: float) -> tuple[Fit, float]:
+    """A warm fit, and its processor time, which other programs disturb less than the clock."""
+    from ranking.refit import fitting, model, sampler
+
+    sampler.compiled(model.build, model.prepare(snapshot))
+    start = time.process_time()
+    return fitting.summarise(fitting.run(snapshot, seed, budget)), time.process_time() - start
+
+
 @app.command()
-def times(sizes: Sizes = None) -> None:
-    print("size       seconds (range)       passed first  least ESS  R-hat  peak MB  left out")
+def times(sizes: Sizes = None, budget: float = BUDGET_SECONDS) -> None:
     for size in sizes or SIZES:
         with closing(LocalWorkers(1)) as workers:
-            results = [
-                workers.run(partial(fit, board(*SIZES[size], seed), seed), NO_LIMIT)
-                for seed in range(RUNS.get(size, 1))
-            ]
-            megabytes = workers.run(peak_megabytes, NO_LIMIT)
-        runs = [result.diagnostics for result in results]
-        seconds = [each.seconds for each in runs]
-        spread = f"{statistics.median(seconds):.1f} ({min(seconds):.1f} to {max(seconds):.1f})"
-        print(
-            f"{size:10} {spread:21} {sum(map(first_time, results))} of {len(results):<8}"
-            f" {min(each.convergence.ess for each in runs):<10.0f}"
-            f" {max(each.convergence.rhat for each in runs):.3f}  {megabytes:<8.0f}"
-            f" {runs[0].board.less(runs[0].used) or 'nothing'}",
-            flush=True,
-        )
+            for seed in range(RUNS.get(size, 1)):
+                call = partial(timed, board(*SIZES[size], seed), seed, budget)
+                result, processor = workers.run(call, NO_LIMIT)
+                run, worst = result.diagnostics, result.diagnostics.convergence
+                print(
+                    f"{size}: {run.seconds:.1f} s ({processor:.1f} s of CPU),"
+                    f" {'passed' if result.passed else 'FAILED'} after {len(run.setbacks)} retries,"
+                    f" {worst.draws} draws, ESS {worst.ess:.0f} ({worst.ess_of}),"
+                    f" R-hat {worst.rhat:.3f}, peak {workers.run(peak_megabytes, NO_LIMIT):.0f} MB,"
+                    f" left out {run.board.less(run.used) or 'nothing'}",
+                    flush=True,
+                )
 
 
 @app.command("compile")

@@ -72,7 +72,9 @@ def warnings(comparison: Comparison) -> list[str]:
     for each in comparison.contenders:
         if each.high_k:
             answers = text.count(each.high_k, "answer")
-            lines.append(f"{each.name}: Pareto k is high for {answers}, which flatters its elpd.")
+            lines.append(
+                f"{each.name}: Pareto k is high for {answers}, so its elpd may be too high."
+            )
         if problems := each.convergence.problems:
             lines.append(f"{each.name}: the fit failed its checks ({', '.join(problems)}).")
     return lines

@@ -17,10 +17,11 @@ from threadpoolctl import threadpool_limits
 from ranking.observations import Snapshot
 from ranking.refit import budget, criticism, fitting, gate, model, notebook
 from ranking.refit.results import BUDGET_SECONDS, Comparison, Contender, Progress, Size, quietly
-from ranking.refit.sampler import Data, compiled
+from ranking.refit.sampler import Data, Effort, compiled
 
 OURS, NO_TASTE, NOTEBOOK = "Tossup", "Tossup without taste", "Notebook"
 DRAWS_A_CHAIN = 500
+NOTEBOOK_EFFORTS = Effort(4, 300, DRAWS_A_CHAIN, target_accept=0.9), *notebook.EFFORTS
 
 
 def compare(
@@ -34,16 +35,24 @@ def compare(
     planned = fitting.PLANNED[gate.BRISK] * seconds
     with threadpool_limits(1):
         used, data = budget.affordable(board, model.prepare, ours, gate.BRISK, planned)
-        entries = {
-            OURS: (ours, data, fitting.GATED, gate.EFFORTS),
-            NO_TASTE: (ours, model.prepare(used, taste=False), fitting.GATED, gate.EFFORTS),
-            NOTEBOOK: (theirs, notebook.prepare(used), notebook.GATED, notebook.EFFORTS),
+        checks = {
+            name: gate.sample_until_good(
+                partial(
+                    fitting.enough_chains,
+                    ours,
+                    each,
+                    seed=seed,
+                    progress=progress,
+                    stage=f"Sampling {name}",
+                ),
+                fitting.GATED,
+            )
+            for name, each in ((OURS, data), (NO_TASTE, model.prepare(used, taste=False)))
         }
-        scores, convergences = {}, {}
-        for name, (sampler, data, gated, efforts) in entries.items():
-            sample = partial(sampler.sample, data, seed=seed, progress=partial(progress, name))
-            checked = gate.sample_until_good(sample, gated, efforts)
-            scores[name], convergences[name] = _loo(checked, used), checked.convergence
+        report = partial(progress, "Sampling the notebook model")
+        sample = partial(theirs.sample, notebook.prepare(used), seed=seed, progress=report)
+        checks[NOTEBOOK] = gate.sample_until_good(sample, notebook.GATED, NOTEBOOK_EFFORTS)
+    scores = {name: _loo(checked, used) for name, checked in checks.items()}
     pointwise = {name: score.elpd_i.to_numpy() for name, score in scores.items()}
     best = max(pointwise.values(), key=np.sum)
     contenders = [
@@ -55,7 +64,7 @@ def compare(
             behind_se=float((best - pointwise[name]).std() * np.sqrt(len(best))),
             parameters=float(score.p),
             high_k=int((score.pareto_k > score.good_k).sum()),
-            convergence=convergences[name],
+            convergence=checks[name].convergence,
         )
         for name, score in scores.items()
     ]

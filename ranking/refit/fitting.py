@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 from ranking.observations import Snapshot
 from ranking.refit import budget, criticism, gate, model
 from ranking.refit.results import BUDGET_SECONDS, Diagnostics, Fit, Progress, Size, quietly
-from ranking.refit.sampler import Data, Draws, Effort, compiled
+from ranking.refit.sampler import Data, Draws, Effort, Sampler, compiled
 
 GATED = (*model.GATED, "group")
 
@@ -54,18 +54,30 @@ def run(
         used[effort] = part
         stage = "Sampling" if effort is gate.BRISK else "Sampling again, more carefully"
         deadline = now + ALLOWED[effort] * left
-        draws = sampler.sample(data, effort, seed + len(used), deadline, partial(progress, stage))
-
-        def one_more(chain: int) -> Draws:
-            report = partial(progress, "Sampling another chain")
-            single = replace(effort, chains=1)
-            return sampler.sample(data, single, seed + 1000 * chain + len(used), deadline, report)
-
-        return gate.topped_up(draws, one_more, GATED)
+        return enough_chains(sampler, data, effort, seed + len(used), progress, stage, deadline)
 
     with threadpool_limits(1):  # the matrices are small, and the other cores are the bot's
         checked = gate.sample_until_good(sample, GATED)
     return Run(board, used[checked.effort], checked, started, started - before)
+
+
+def enough_chains(
+    sampler: Sampler,
+    data: Data,
+    effort: Effort,
+    seed: int,
+    progress: Progress,
+    stage: str,
+    deadline: float | None = None,
+) -> Draws:
+    def one_more(chain: int) -> Draws:
+        report = partial(progress, f"{stage}: chain {chain + 1}")
+        return sampler.sample(
+            data, replace(effort, chains=1), seed + 1000 * chain, deadline, report
+        )
+
+    draws = sampler.sample(data, effort, seed, deadline, partial(progress, stage))
+    return gate.topped_up(draws, one_more, GATED)
 
 
 def summarise(run: Run) -> Fit:
