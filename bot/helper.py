@@ -10,11 +10,12 @@ Result = TypeVar("Result")
 
 PROCESSES = 2  # so that a chart need not wait for a large file
 TIME_LIMIT = 120
+NICENESS = 3  # behind taps, but ahead of refits: someone is waiting
 
 
 class Helper:
     def __init__(self) -> None:
-        self._workers = LocalWorkers(PROCESSES)
+        self._workers = LocalWorkers(PROCESSES, NICENESS)
         self._turns = ThreadPoolExecutor(PROCESSES, "helper")
 
     def submit(self, call: Callable[[], Result]) -> Future[Result]:
