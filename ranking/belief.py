@@ -30,7 +30,8 @@ class Belief:
     def group(self, people: list[str] | None = None) -> Group:
         people = people or self.people or [STRANGER]
         members = [self.posterior.members.get(person) for person in people]
-        return Group(self.posterior.gaussian, members, self.tried.chances(people))
+        lapses = np.array([self.hyperparameters.habits_of(person).lapse for person in people])
+        return Group(self.posterior.gaussian, members, self.tried.chances(people), lapses)
 
     def view(self, person: str, coordinates: Indices) -> View:
         return self.posterior.gaussian.view(self.posterior.members.get(person), coordinates)

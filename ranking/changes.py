@@ -2,21 +2,22 @@
 
 Slow drift cannot explain them, and each contrary answer alone looks like a mis-tap. So for each
 score we sum, over every moment at which it might have jumped, how much better the observations
-since then would fit. A refit keeps the likely jumps, after which older observations count for
+since then would fit. A refit confirms the likely jumps, after which older observations count for
 little; meanwhile the suspicion of a jump is a reason to ask about the item again.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from ranking.arrays import Indices, Matrix, Vector
-from ranking.layout import Layout
 from ranking.likelihood import key_chance
 from ranking.posterior import Posterior
 
 HAZARD = 0.15  # jumps a year, for each score
 JUMPS = np.array([-3.0, -1.5, 1.5, 3.0])  # equally likely, and the same for all members
+SUSPECT_ODDS = 0.1
 SHORTEST_HISTORY = 0.01  # years
 OUTLIER = 0.003  # a floor under a rating's density, as mis-taps are under an answer's chance
 
@@ -42,18 +43,26 @@ def suspicion(posterior: Posterior) -> tuple[Vector, Vector] | None:
     return fall / (1 + fall + rise), rise / (1 + fall + rise)
 
 
-def likely_changes(posterior: Posterior, layout: Layout) -> dict[str, dict[str, float]]:
-    """By item and criterion, the time of the first observation after a jump that is likely."""
+def suspects(posterior: Posterior) -> Iterator[tuple[int, float, float]]:
+    """Coordinates that may have jumped, likeliest first, with the odds and the time."""
     if (moments := _moments(posterior)) is None:
-        return {}
-    odds, cells = moments.odds.sum(axis=0), list(layout.coordinates)
-    changes: dict[str, dict[str, float]] = {}
-    for coordinate in np.flatnonzero(np.bincount(moments.coordinate, odds) > 1):
-        criterion, item = cells[coordinate]
-        if item is not None:
-            likeliest = (odds * (moments.coordinate == coordinate)).argmax()
-            changes.setdefault(item, {})[criterion] = float(moments.at[likeliest])
-    return changes
+        return
+    odds = moments.odds.sum(axis=0)
+    totals = np.bincount(moments.coordinate, odds)
+    for coordinate in np.argsort(-totals)[: (totals > SUSPECT_ODDS).sum()]:
+        likeliest = (odds * (moments.coordinate == coordinate)).argmax()
+        yield int(coordinate), float(totals[coordinate]), float(moments.at[likeliest])
+
+
+def log_chances(posterior: Posterior, sites: np.ndarray, shifts: Matrix) -> Matrix:
+    """Of each observation given the others, had its difference been shifted; shifts x sites."""
+    mean, variance = posterior.cavities(sites)
+    means, sd = mean + shifts, np.sqrt(variance + posterior.noise(sites))
+    chances = key_chance(sites["lower"], sites["upper"], means, sd, sites["lapse"])
+    rated = np.flatnonzero(np.isfinite(sites["rating"]))
+    misses = (sites["rating"][rated] - means[:, rated]) / sd[rated]
+    chances[:, rated] = np.exp(-0.5 * misses**2) + OUTLIER
+    return np.log(chances + 1e-14)
 
 
 def _moments(posterior: Posterior) -> Moments | None:
@@ -61,7 +70,8 @@ def _moments(posterior: Posterior) -> Moments | None:
     ages = posterior.ages(sites)
     if ages.max(initial=0) < SHORTEST_HISTORY:
         return None
-    support = _log_ratios(posterior)
+    logs = log_chances(posterior, sites, np.append(JUMPS, 0)[:, None])
+    support = logs[:-1] - logs[-1]  # for a jump of the first item; reversed, of the last
     coordinate, ages = np.concatenate([sites["first"], sites["last"]]), np.tile(ages, 2)
     order = np.lexsort((ages, coordinate))
     coordinate, ages = coordinate[order], ages[order]
@@ -77,16 +87,3 @@ def _moments(posterior: Posterior) -> Moments | None:
     unwatched[coordinate[newest]] = HAZARD * ages[newest]
     at = np.nan_to_num(sites["at"], nan=posterior.now)[order % len(sites)]
     return Moments(coordinate, at, odds, unwatched)
-
-
-def _log_ratios(posterior: Posterior) -> Matrix:
-    """How much likelier each observation is had its first score jumped; JUMPS x sites."""
-    sites = posterior.sites
-    mean, variance = posterior.cavities(sites)
-    means, sd = mean + np.append(JUMPS, 0)[:, None], np.sqrt(variance + posterior.noise(sites))
-    chances = key_chance(sites["lower"], sites["upper"], means, sd, sites["lapse"])
-    rated = np.flatnonzero(np.isfinite(sites["rating"]))
-    misses = (sites["rating"][rated] - means[:, rated]) / sd[rated]
-    chances[:, rated] = np.exp(-0.5 * misses**2) + OUTLIER
-    logs = np.log(chances + 1e-14)
-    return logs[:-1] - logs[-1]

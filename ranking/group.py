@@ -11,7 +11,7 @@ import numpy as np
 from ranking.arrays import Indices, Matrix, Vector
 from ranking.gaussian import Gaussian, View
 
-FLOOR = 0.15  # the weight of a member who has not tried the item, against 1 for one who has
+FLOOR = 0.1  # the least weight of a member who has not tried the item, against 1 for one who has
 OVERHEAD = 60  # a member's fixed cost, as if their matrices had this many more rows
 
 
@@ -30,16 +30,20 @@ class GroupView(NamedTuple):
 
 
 class Group:
-    def __init__(self, gaussian: Gaussian, members: list[int | None], tried: Matrix) -> None:
+    def __init__(
+        self, gaussian: Gaussian, members: list[int | None], tried: Matrix, lapses: Vector
+    ) -> None:
         """`members` has None for somebody who has said nothing; `tried` is members x items."""
         self.gaussian, self.members = gaussian, members
-        weights = FLOOR + (1 - FLOOR) * tried
+        self._means = np.array([gaussian.mean if m is None else gaussian.means[m] for m in members])
+        # Where one member alone has tried an item, all count alike: no enthusiast can carry it.
+        floor = FLOOR + (1 - FLOOR) / np.maximum(tried.sum(axis=0), 1) ** 2
+        voice = (1 - lapses) ** 2 / self._emphasis() + 1e-9  # random taps are not an opinion
+        weights = (floor + (1 - floor) * tried) * voice[:, None]
         self.weights = weights / weights.sum(axis=0)
 
     def mean(self, coordinates: Indices) -> Vector:
-        gaussian = self.gaussian
-        means = [gaussian.mean if m is None else gaussian.means[m] for m in self.members]
-        return (self._weights_at(coordinates) * np.array(means)[:, coordinates]).sum(axis=0)
+        return (self._weights_at(coordinates) * self._means[:, coordinates]).sum(axis=0)
 
     def view(self, coordinates: Indices, budget: float) -> GroupView:
         """Past `budget` multiplications, the covariance is that of the unweighted mean."""
@@ -68,6 +72,12 @@ class Group:
         slopes[coordinates, np.arange(len(coordinates))] += 1
         covariance = slopes.T @ (gaussian.covariance @ slopes) + given_shared
         return GroupView(self.mean(coordinates), covariance, slopes.T, weights)
+
+    def _emphasis(self) -> Vector:
+        """How far each member's scores outspread the prior: tapping "clearly" buys no weight."""
+        scores = self._means.reshape(len(self.members), *self.gaussian.prior.shape)[..., :-1]
+        variance = (scores**2).sum(axis=2).max(axis=1) / max(scores.shape[2], 1)
+        return np.sqrt(np.maximum(variance, 1))
 
     def _weights_at(self, coordinates: Indices) -> Matrix:
         return self.weights[:, coordinates % self.gaussian.prior.shape[1]]

@@ -17,7 +17,7 @@ from ranking.observations import Rating
 
 SPREAD = np.hypot(1, Habits().rating_noise)  # of a member's standardised ratings
 OWN_SPREAD_FROM = 4  # ratings, at which a member's own spread counts as much as the board's
-RANKS_FROM = 6  # and their ranks as much as their values
+RANKS_FROM = 30  # and their ranks as much as their values
 LARGEST_OFFSET = 1.5
 
 
@@ -60,7 +60,7 @@ def _scale(given: Vector, centre: float, usual_variance: float) -> Scale:
     values, counts = np.unique(given, return_counts=True)
     count, mean, variance = len(given), given.mean(), given.var()
     if len(values) > 2:  # they may be using quite another scale
-        usual_variance = np.clip(usual_variance, variance / 6, variance * 6)
+        usual_variance = np.clip(usual_variance, variance / 3, variance * 3)
     pooled = (count * variance + OWN_SPREAD_FROM * usual_variance) / (count - 1 + OWN_SPREAD_FROM)
     unit = np.sqrt(pooled) / SPREAD
     deviations = values - mean
@@ -69,6 +69,7 @@ def _scale(given: Vector, centre: float, usual_variance: float) -> Scale:
         ranked = ndtri(rank) + np.sqrt(12) * rank
         ranked -= counts @ ranked / count
         ranked *= np.sqrt(count * variance / (counts @ ranked**2))
-        deviations += (ranked - deviations) * count / (count + RANKS_FROM)
+        deviations += (ranked - deviations) / (1 + (RANKS_FROM / count) ** 2)
     offset = np.clip((mean - centre) / unit, -LARGEST_OFFSET, LARGEST_OFFSET)
-    return Scale(values, deviations / unit + offset, unit)
+    # Many high ratings mean a generous member rather than good items.
+    return Scale(values, deviations / unit + offset * 2 / (1 + count), unit)

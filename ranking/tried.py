@@ -12,7 +12,7 @@ from ranking.arrays import Matrix, Vector
 USUAL_LEVEL = 1.0
 LEVEL_VARIANCE = 2.0
 REACH_VARIANCE = 1.0
-POPULARITY_VARIANCE = 2.0
+POPULARITY_VARIANCE = 3.0
 LIKENESS_VARIANCE = 1.0
 STEPS = 4
 
@@ -27,6 +27,7 @@ class Tried:
         if person not in self._rows:
             self._rows[person] = len(self._said)
             self._said = np.vstack([self._said, self._said[0]])
+            self._chances = None
         said = 0 if tried is None else 1 if tried else -1
         if self._said[self._rows[person], item] != said:
             self._said[self._rows[person], item] = said
@@ -44,7 +45,12 @@ class Tried:
     def chances(self, people: list[str]) -> Matrix:
         """People x items; exactly 1 or 0 where they have said."""
         if self._chances is None:
-            self._chances = _predict(self._said)
+            # In the order of names, so that even the rounding does not depend on who came first.
+            spoke = self._said.any(axis=1).tolist()
+            rows = [0, *(row for _, row in sorted(self._rows.items()) if spoke[row])]
+            predicted = _predict(self._said[rows])
+            self._chances = np.tile(predicted[0], (len(self._said), 1))
+            self._chances[rows] = predicted
         return self._chances[[self._rows.get(person, 0) for person in people]]
 
 

@@ -6,12 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from ranking.changes import likely_changes
 from ranking.features import features
 from ranking.hyperparameters import Habits, Hyperparameters
-from ranking.layout import Layout
 from ranking.observations import Snapshot
-from ranking.posterior import Posterior
+from ranking.refit.jumps import confirmed
 from ranking.refit.taste_covariance import loadings
 
 SCALARS = ("shared", "shared_explained", "taste_explained", "drift")
@@ -42,7 +40,6 @@ def hyperparameters(snapshot: Snapshot, values: Mapping[str, np.ndarray]) -> dic
     own = {habit: median(f"own_{habit}") for habit in OWN_HABITS}
     blocks = features(snapshot.items, snapshot.attributes).blocks
     relevance = draws["relevance"].mean(axis=0) * sum(block.weight for block in blocks)
-    layout = Layout(snapshot.items, snapshot.criteria)
     learned = {name: median(name) for name in SCALARS} | {
         "habits": {habit: median(habit) for habit in USUAL_HABITS},
         "shared_correlation": correlation("shared_correlation"),
@@ -53,7 +50,5 @@ def hyperparameters(snapshot: Snapshot, values: Mapping[str, np.ndarray]) -> dic
             for k, person in enumerate(snapshot.people)
         },
     }
-    learned["changes"] = likely_changes(
-        Posterior.of(snapshot, Hyperparameters.parse(learned)), layout
-    )
+    learned["changes"] = confirmed(snapshot, Hyperparameters.parse(learned))
     return learned | {"loadings": loadings(snapshot, Hyperparameters.parse(learned))}

@@ -50,7 +50,7 @@ SIZES = {
 GATED = (*SHARES, *SIZES)
 
 # How members differ, on the log or logit scale. `reserve` moves both edges between the keys.
-HABIT_SDS = {"noise": 0.2, "reserve": 0.3, "same": 0.25, "lapse": 1.3, "rating_noise": 0.1}
+HABIT_SDS = {"noise": 0.2, "reserve": 0.3, "same": 0.25, "lapse": 1.5, "rating_noise": 0.1}
 CRITERION_SDS = np.array([0.6, 0.7, 0.35])  # of the criteria's loadings on three factors
 RELEVANCE_SD = 1.0
 
@@ -129,7 +129,8 @@ def _scores(given: Any, board: Any) -> Scores:
     sampled = given.sampled_item.shape[0]
     personal = pt.sqrt(own)[given.sampled_item][:, None] * _free("taste_own", sampled, criteria)
     taste = pt.inc_subtensor(taste[:sampled], personal) @ taste_mixing.T
-    return Scores((shared[given.cell_item] + taste).ravel(), pt.concatenate([own, [0.0]]))
+    cells = pm.Deterministic("cells", shared[given.cell_item] + taste)
+    return Scores(cells.ravel(), pt.concatenate([own, [0.0]]))
 
 
 def _habits(given: Any, board: Any) -> Habits:

@@ -15,11 +15,11 @@ from ranking.hyperparameters import Hyperparameters
 from ranking.observations import Snapshot
 from ranking.posterior import Posterior
 
-FACTORS = 8
+FACTORS = 12
 FEWEST_PEOPLE = 3
 PRIOR_TASTES_AN_ITEM = 1.5  # the prior's usual weight, in members' tastes seen in full
 TRUST_IN_USUAL = 50.0  # it takes some twenty well-known members to move that weight halfway
-STEPS = 6
+STEPS = 5
 BUDGET = 1e10  # in the units of `Posterior.sweep_cost`, for all the steps
 
 
