@@ -19,6 +19,11 @@ class NotAllowed(Mistake):
     """The person has no right to this."""
 
 
+class Removed(NotAllowed):
+    def __str__(self) -> str:
+        return "An admin removed you from that board. Ask them for a new link."
+
+
 class Gone(Mistake):
     """An old button points at something that no longer exists."""
 

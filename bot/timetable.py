@@ -15,6 +15,17 @@ USUAL_TIME = 24 * 60  # in place of a minute of the day
 _DAY_WORDS = DAY_SETS | {"daily": 0b1111111, "day": 0b1111111, "everyday": 0b1111111}
 _DAY_WORDS |= {"weekday": 0b0011111, "weekend": 0b1100000}
 _FILLERS = {"at", "on", "and", "in", "every", "time"}
+# What people type for a zone that is not named after it. EST and its kin follow summer time.
+_ZONE_NAMES = {
+    "Asia/Kolkata": "india, delhi, new delhi, mumbai, bangalore, utc+5:30, gmt+5:30",
+    "Asia/Shanghai": "china, beijing",
+    "America/New_York": "est, edt, eastern, washington, boston",
+    "America/Chicago": "cst, cdt, central",
+    "America/Denver": "mst, mdt, mountain",
+    "America/Los_Angeles": "pst, pdt, pacific, san francisco, seattle",
+    "Europe/London": "uk, bst, edinburgh",
+    "Europe/Berlin": "cest",
+}
 _CLOCK = re.compile(r"(\d{1,2})(?:[:.h](\d{2}))?(am|pm)?")
 _OFFSET = re.compile(r"(?:utc|gmt)([+-])(\d{1,2})")
 
@@ -31,7 +42,7 @@ class Timetable:
 def parse(typed: str) -> Timetable:
     result, unknown = Timetable(), []
     joined = re.sub(r"(?<=\d) (?=[ap]m\b)| (?=[-–+])|(?<=[-–+]) ", "", names.folded(typed))
-    for word in joined.replace(",", " ").split():
+    for word in joined.replace(" to ", "-").replace(",", " ").split():
         if days := _days(word):
             result.days = (result.days or 0) | days
         elif clock := _CLOCK.fullmatch(word):
@@ -57,7 +68,7 @@ def zone(typed: str) -> str:
         return found_zone
     raise Mistake(
         f"I don't know “{names.shorten(typed, 40)}” as a day, a time or a time zone. Try something"
-        " like: weekdays 18:30 London. The nearest capital usually works, as does UTC+2."
+        " like: weekdays 18:30 London. For the zone, try a large city near you, or UTC+2."
     )
 
 
@@ -67,7 +78,12 @@ def _zones() -> dict[str, str]:
     offsets = {name: name for name in every if name.startswith("Etc/GMT")}
     places = [name for name in every if "GMT+" not in name and "GMT-" not in name]
     cities = {names.likeness(name.rpartition("/")[2]): name for name in places}
-    return offsets | cities | {names.likeness(name): name for name in places}
+    others = {
+        names.likeness(each): name
+        for name, typed in _ZONE_NAMES.items()
+        for each in typed.split(",")
+    }
+    return offsets | cities | {names.likeness(name): name for name in places} | others
 
 
 def _days(word: str) -> int:

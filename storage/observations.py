@@ -1,6 +1,6 @@
 """Reading the history of answers, ratings and tried marks."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, TypeVar
 
 from sqlalchemy import ColumnElement, Row, Select, delete, func, insert, select, tuple_
@@ -101,3 +101,13 @@ def answers_by_member(session: Session, board_id: int) -> dict[int, int]:
     query = standing(Answer, Answer.board_id == board_id).order_by(None).group_by(Answer.member_id)
     counts = session.execute(query.with_only_columns(Answer.member_id, func.count()))
     return {row[0]: row[1] for row in counts}
+
+
+def unspoken(session: Session, criterion_id: int, item_ids: Collection[int]) -> set[int]:
+    """Those of the items that have no standing answer or rating on the criterion."""
+    involved = Answer.first_id.in_(item_ids) | Answer.last_id.in_(item_ids)
+    answers = standing(Answer, Answer.criterion_id == criterion_id, involved)
+    ratings = standing(Rating, Rating.criterion_id == criterion_id, Rating.item_id.in_(item_ids))
+    pairs = session.execute(answers.with_only_columns(Answer.first_id, Answer.last_id))
+    rest = set(item_ids).difference(*pairs)
+    return rest and rest - set(session.scalars(ratings.with_only_columns(Rating.item_id)))

@@ -58,6 +58,8 @@ def test_a_tidy_name_is_stable_storable_and_finds_itself(typed):
         ("fri - mon 12am new york", Timetable(0b1110001, 0, "America/New_York")),
         ("every day 9.15 UTC+2", Timetable(0b1111111, 555, "Etc/GMT-2")),
         ("são paulo", Timetable(zone="America/Sao_Paulo")),
+        ("mon to fri New Delhi", Timetable(0b0011111, zone="Asia/Kolkata")),
+        ("9am EST", Timetable(minute=540, zone="America/New_York")),
         ("usual time", Timetable(minute=timetable.USUAL_TIME)),
     ],
 )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from bot import names
@@ -13,7 +13,7 @@ from bot.usecases.work import Work
 from bot.views import text
 from bot.views.screen import Action, Screen
 from storage import boards
-from storage.models import Board, Draft, Group, Member, Person
+from storage.models import Board, Criterion, Draft, Group, Member, Person
 
 if TYPE_CHECKING:
     from bot.charts import Drawing
@@ -46,6 +46,7 @@ class Chat:
     group: Group | None
     sender: Person | None  # None for an anonymous admin or a channel
     query_id: str | None = None  # set on a tap
+    tapped_date: datetime | None = None  # of the tapped message
     editable_id: int | None = None  # the tapped message, if it is text
     granted_board: Board | None = None
     granted_member: Member | None = None
@@ -81,6 +82,10 @@ class Chat:
         if self.group:
             return boards.of_group(self.work.session, self.group.id)
         return boards.of_person(self.work.session, self.person.id)
+
+    def criteria(self) -> list[Criterion]:
+        """The board's active criteria."""
+        return boards.criteria(self.work.session, self.board.id)
 
     def link(self, payload: str, kind: str = "start") -> str:
         return f"https://t.me/{self.bot.username}?{kind}={payload}"

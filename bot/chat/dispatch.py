@@ -14,7 +14,7 @@ from bot.chat.routes import BUTTONS, COMMANDS, RECEIVED, TYPED
 from bot.errors import Gone
 from bot.usecases import drafts, groups, people
 from bot.usecases.work import Work
-from bot.views import mistakes
+from bot.views import keeping, mistakes
 from bot.views.screen import Action
 
 UPDATE_KINDS = ["message", "callback_query", "my_chat_member", "chat_member"]
@@ -32,6 +32,7 @@ def handle(work: Work, surroundings: Surroundings, update: Update) -> list[Reply
         chat = _open(work, surroundings, where, query.from_user, query.message)
         chat.query_id = query.id
         tapped = query.message
+        chat.tapped_date = tapped.date if tapped else None
         if tapped and (not tapped.is_accessible or getattr(tapped, "text", None)):
             chat.editable_id = tapped.message_id
         invoke.politely(chat, partial(_tap, chat, query))
@@ -40,7 +41,7 @@ def handle(work: Work, surroundings: Surroundings, update: Update) -> list[Reply
         chat = _open(work, surroundings, where, author, message)
         invoke.politely(chat, partial(_read, chat, message))
     elif change := update.my_chat_member or update.chat_member:
-        chat = _open(work, surroundings, where, change.from_user, None)
+        chat = _open(work, surroundings, where, None, None)  # a block must not store anybody
         presence.follow_status(chat, change)
     else:
         return []
@@ -51,7 +52,7 @@ def _open(
     work: Work, surroundings: Surroundings, where: TelegramChat, user: User | None, message: object
 ) -> Chat:
     in_private = where.type == TelegramChat.PRIVATE
-    group = None if in_private else groups.meet(work, where.id, where.title or "")
+    group = None if in_private else groups.meet(work, where.id)
     person = None
     if user and not user.is_bot:
         person = people.meet(work, user.id, user.full_name, in_private)
@@ -86,7 +87,9 @@ def _read(chat: Chat, message: Message) -> None:
             return
         if name in COMMANDS:
             _command(chat, name, words)
-        elif not _answers_prompt(chat, message) and (addressee or not chat.group):
+        elif "\n" in (message.text or "").strip() and _answers_prompt(chat, message):
+            return  # a pasted list whose first name starts with a slash
+        elif addressee or not chat.group:
             chat.say(mistakes.unknown_command(name, list(COMMANDS)))
     elif not _answers_prompt(chat, message):
         _receive(chat, message)
@@ -121,8 +124,10 @@ def _answers_prompt(chat: Chat, message: Message) -> bool:
 def _receive(chat: Chat, message: Message) -> None:
     """Text, a venue or a file out of the blue. In a group, only a reply to the bot is for it."""
     kind = next((kind for kind in RECEIVED if getattr(message, kind)), None)
-    if chat.group and (kind == "text" or not _own_message_quoted(chat, message)):
-        return
+    if chat.group:
+        quoted = _own_message_quoted(chat, message)
+        if quoted is None or (kind == "text" and keeping.SEND_ITEMS not in (quoted.text or "")):
+            return
     if kind:
         invoke.run(chat, RECEIVED[kind], 0, message)
     elif message.effective_attachment and not chat.group:

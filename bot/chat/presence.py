@@ -23,18 +23,17 @@ def follow_members(chat: Chat, message: Message) -> None:
         chat.group.reachable = True
         for user in filter(None, (message.from_user, *message.new_chat_members)):
             _note(chat, user, is_present=True)
+        is_added = any(user.id == chat.bot.bot_id for user in message.new_chat_members)
+        if (is_added or message.group_chat_created) and not chat.boards():
+            chat.say(welcome.group_without_board(chat.bot.username))
 
 
 def follow_status(chat: Chat, change: ChatMemberUpdated) -> None:
     user, is_present = change.new_chat_member.user, _is_in(change.new_chat_member)
     if user.id != chat.bot.bot_id:
         _note(chat, user, is_present)
-    elif chat.group is None:
-        chat.person.reachable = is_present
-    else:
-        chat.group.reachable = is_present
-        if is_present and not _is_in(change.old_chat_member) and not chat.boards():
-            chat.say(welcome.group_without_board(chat.bot.username))
+    elif target := chat.group or people.find(chat.work, chat.chat_id):
+        target.reachable = is_present
 
 
 def _is_in(member: ChatMember) -> bool:

@@ -46,7 +46,7 @@ def seed(work: Work, friends: Sequence[User], group: Chat) -> Board:
         items.describe(work, cafe, {"location": CAFES[cafe.name][0]})
     for person in others:
         membership.admit(work, board, person).shares_taste = True
-    groups.attach(work, groups.meet(work, group.id, group.title), board)
+    groups.attach(work, groups.meet(work, group.id), board)
     chance = random.Random(1)
     for number, member in enumerate(stored.members(work.session, board.id)):
         _answer(work, member, cafes, number, chance)

@@ -124,7 +124,7 @@ class Member(Part):
 
 class Group(Part):
     chat_id: TelegramId
-    title: Annotated[str, AfterValidator(tidy)]
+    doubted_before: Moment | None
     reachable: bool
     recency: Count
     departed: list[Text]

@@ -59,7 +59,7 @@ def _add(
     work, board, whole = chat.work, chat.board, listed[0]
     parts = [ListedItem(part) for part in _COMMA_OUTSIDE_BRACKETS.split(whole.name) if part.strip()]
     is_split = len(listed) == 1 and len(parts) > 1 and not (as_typed or whole.link)
-    is_split = is_split and not items.is_present(work, board.id, whole.name)
+    is_split = is_split and not items.called(work, board.id, whole.name)
     result = items.add(work, board.id, parts if is_split else listed, even_if_alike=as_typed)
     split = {"name": whole.name, "parts": [item.id for item in result.added]}
     alike = [[entry.name, entry.link] for entry, _ in result.lookalikes]
@@ -107,4 +107,7 @@ def add_venue(chat: Chat, message: Message) -> None:
     if venue := message.venue:
         spot = f"{venue.location.latitude},{venue.location.longitude}"
         link = f"https://www.google.com/maps/search/?api=1&query={spot}"
-        _add(chat, [ListedItem(venue.title, link)])
+        namesake = items.called(chat.work, chat.board.id, venue.title)
+        is_branch = namesake and namesake.link not in (None, link)
+        name = f"{venue.title} ({venue.address})" if is_branch else venue.title
+        _add(chat, [ListedItem(name, link)])

@@ -45,24 +45,24 @@ def replace_link(chat: Chat) -> None:
 
 @on_button("members", Access.ADMIN, private=True)
 def members(chat: Chat, page: int = 0) -> None:
-    chat.show(views.members(chat.board, stored.members(chat.work.session, chat.board.id), page))
+    chat.show(views.members(chat.board, membership.removable(chat.work, chat.board), page))
 
 
 @on_button("member", Access.ADMIN, private=True)
 def member(chat: Chat, member_id: int) -> None:
-    shown = membership.active(chat.work, chat.board, member_id)
+    shown = membership.unless_removed(chat.work, chat.board, member_id)
     chat.show(views.member(chat.board, shown, is_self=shown is chat.member))
 
 
 @on_button("promote", Access.ADMIN, private=True)
 def promote(chat: Chat, member_id: int) -> None:
-    membership.promote(membership.active(chat.work, chat.board, member_id))
+    membership.promote(membership.unless_removed(chat.work, chat.board, member_id))
     _settings(chat)
 
 
 @on_button("hand_over", Access.ADMIN, private=True)
 def hand_over(chat: Chat, member_id: int, is_sure: int = 0) -> None:
-    heir = membership.active(chat.work, chat.board, member_id)
+    heir = membership.unless_removed(chat.work, chat.board, member_id)
     if is_sure:
         membership.hand_over(chat.member, heir)
         _settings(chat, "Handed over.")
@@ -73,7 +73,7 @@ def hand_over(chat: Chat, member_id: int, is_sure: int = 0) -> None:
 
 @on_button("remove", Access.ADMIN, private=True)
 def remove(chat: Chat, member_id: int, keep_answers: int, is_sure: int = 0) -> None:
-    removed = membership.active(chat.work, chat.board, member_id)
+    removed = membership.unless_removed(chat.work, chat.board, member_id)
     who = text.name(removed.person.name)
     if is_sure:
         membership.remove(chat.work, chat.member, removed, bool(keep_answers))

@@ -40,7 +40,7 @@ def _create(chat: Chat, name: str, criteria: dict[str, str] | None) -> None:
     people.offer_ownership(work, chat.person)
     people.require_may_create_boards(work, chat.person)
     # A double tap on a template must not make two boards.
-    board = boards.still_empty(work, chat.person, name) if criteria else None
+    board = boards.still_empty(work, chat.person, name, chat.group) if criteria else None
     chat.granted_board = board or boards.create(work, name, chat.person, criteria)
     membership.admit(work, chat.board, chat.person)
     if chat.group:

@@ -8,13 +8,8 @@ from bot.usecases.answers import Pair, Response
 from bot.views import cards, pickers, ratings, text
 from bot.views import evidence as views
 from storage import boards
-from storage.models import Criterion
 
 DIVISIVE_SHOWN = 10
-
-
-def _criteria(chat: Chat) -> list[Criterion]:
-    return boards.criteria(chat.work.session, chat.board.id)
 
 
 @on_command(
@@ -33,7 +28,7 @@ def versus_button(
 ) -> None:
     work, board = chat.work, chat.board
     if first_id and last_id:
-        available = _criteria(chat)
+        available = chat.criteria()
         pair = Pair.active(work, board.id, criterion_id or available[0].id, first_id, last_id)
         chat.show(views.versus(board, evidence.versus(work, pair, chat.viewer), available))
         return
@@ -89,7 +84,7 @@ def item_button(chat: Chat, item_id: int = 0, page: int = 0) -> None:
     if item_id:
         shown = items.listed(chat.work, chat.board.id, item_id)
         records = evidence.records(
-            chat.work, shown, chat.viewer, most=3 if len(_criteria(chat)) <= 6 else 2
+            chat.work, shown, chat.viewer, most=3 if len(chat.criteria()) <= 6 else 2
         )
         rated = ratings.of_item(predictions.of_item(chat.work, chat.viewer, shown))
         chat.show(views.item(chat.board, shown, records, rated, may_rate=not chat.group))
@@ -111,7 +106,7 @@ def divisive(chat: Chat, words: str) -> None:
 def divisive_button(chat: Chat, criterion_id: int) -> None:
     criterion = criteria.active(chat.work, chat.board.id, criterion_id)
     splitters = evidence.divisive(chat.work, criterion, DIVISIVE_SHOWN)
-    chat.show(views.divisive(chat.board, criterion, splitters, _criteria(chat)))
+    chat.show(views.divisive(chat.board, criterion, splitters, chat.criteria()))
 
 
 @on_command("stats", Access.VIEWER, Help(Section.RESULTS, "📶 Progress", "how far along we are"))
@@ -125,4 +120,4 @@ def pairs(chat: Chat, criterion_id: int) -> None:
     coverage = evidence.coverage(chat.work, criterion, chat.viewer)
     if not coverage.pairs:
         raise Mistake("That picture needs answers from three people here, or in private your own.")
-    chat.draw(*views.pairs(chat.board, criterion, coverage, _criteria(chat)))
+    chat.draw(*views.pairs(chat.board, criterion, coverage, chat.criteria()))

@@ -18,11 +18,11 @@ def post(chat: Chat, group: Group, criterion: Criterion | None) -> None:
 def vote(chat: Chat, question_id: int, key: int) -> None:
     question = group_questions.posted(chat.work, chat.group, chat.board, question_id)
     pair, response = Pair.of(chat.work, question), Response.of(key, last=Response.LAST_NOT_TRIED)
-    if response.weight is None or response.weight != answers.standing_weight(
-        chat.work, chat.member, pair
-    ):
-        answers.respond(chat.work, chat.member, pair, response, question)
-    chat.toast(cards.noted(pair, response))
+    answers.respond(chat.work, chat.member, pair, response, question)
+    stands = (
+        answers.standing_weight(chat.work, chat.member, pair) if response.weight is None else None
+    )
+    chat.toast(cards.noted(pair, response, stands))
 
 
 @on_button("next", Access.VIEWER)

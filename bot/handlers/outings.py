@@ -56,7 +56,7 @@ def _gather(chat: Chat, scope: Scope, outing: Draft) -> None:
     party = outings.guests(chat.work, outing) if outings.shows_guests(outing) else None
     label, others = (
         selection.label if selection else None,
-        boards.criteria(chat.work.session, chat.board.id),
+        chat.criteria(),
     )
     chat.show(views.gathering(chat.board, criterion, label, party, others, filter_id, outing.id))
 

@@ -69,7 +69,7 @@ def my_chart(chat: Chat, criterion_id: int, filter_id: int = 0) -> None:
 
 
 def _ranking_or_leaders(chat: Chat, words: str, member: Member | None) -> None:
-    if words or len(boards.criteria(chat.work.session, chat.board.id)) == 1:
+    if words or len(chat.criteria()) == 1:
         _page(chat, typed_scope(chat, words), member, 0)
     else:
         leaders = rankings.leaders(chat.work, chat.board.id, member, LEADERS)
@@ -81,7 +81,7 @@ def _page(chat: Chat, scope: Scope, member: Member | None, page: int) -> None:
     ranking = rankings.ranking(
         chat.work, criterion, member, selection, page * views.PAGE, views.PAGE
     )
-    others = boards.criteria(chat.work.session, chat.board.id)
+    others = chat.criteria()
     chat.show(views.page(chat.board, _unless_empty(ranking), others, filter_id))
 
 
@@ -90,7 +90,7 @@ def _chart(chat: Chat, scope: Scope, member: Member | None) -> None:
     ranking = _unless_empty(
         rankings.ranking(chat.work, criterion, member, selection, 0, views.CHARTED)
     )
-    others = boards.criteria(chat.work.session, chat.board.id)
+    others = chat.criteria()
     if ranking.is_blank:
         chat.show(views.page(chat.board, ranking, others, filter_id))
     else:

@@ -71,7 +71,7 @@ def rate_as(
 
 def _only_criterion(chat: Chat, item: Item, route: str, *args: int) -> int:
     """The id of the board's one criterion; or 0, having asked which is meant."""
-    available = boards.criteria(chat.work.session, chat.board.id)
+    available = chat.criteria()
     if len(available) == 1:
         return available[0].id
     chat.show(rankings.which_criterion(chat.board, item, available, route, *args))

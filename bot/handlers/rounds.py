@@ -32,9 +32,9 @@ def _ask(chat: Chat, criterion: Criterion | None) -> None:
 def respond(chat: Chat, question_id: int, key: int) -> None:
     question = rounds.own_question(chat.work, chat.member, question_id)
     response = Response.of(key, last=Response.SKIP)
-    if question.outcome is None:
+    if question and question.outcome is None:
         chat.toast(rounds.respond(chat.work, chat.member, question, response) or "")
-    elif question.outcome == Outcome.DROPPED:
+    elif question is None or question.outcome == Outcome.DROPPED:
         chat.toast("That card was out of date. Here is the current one.")
     else:
         chat.toast("I already have that one.")
@@ -43,15 +43,17 @@ def respond(chat: Chat, question_id: int, key: int) -> None:
 
 @on_button("undo", Access.MEMBER, private=True)
 def undo(chat: Chat, question_id: int) -> None:
-    if not question_id:
-        raise Gone("There is nothing to undo yet.")
-    question = rounds.own_question(chat.work, chat.member, question_id)
+    if not (question := rounds.own_question(chat.work, chat.member, question_id)):
+        raise Gone("There is nothing to undo.")
     chat.toast("Undone." if rounds.undo(chat.work, chat.member, question) else "Already undone.")
     _redraw(chat, question)
 
 
-def _redraw(chat: Chat, question: Question) -> None:
-    step = rounds.current(chat.work, chat.member, rounds.round_of(chat.work, question))
+def _redraw(chat: Chat, question: Question | None) -> None:
+    if question:
+        step = rounds.current(chat.work, chat.member, rounds.round_of(chat.work, question))
+    else:
+        step = rounds.start(chat.work, chat.member)
     chat.show(cards.step(chat.board, step))
 
 
@@ -86,7 +88,7 @@ def place_button(chat: Chat, criterion_id: int, item_id: int = 0, page: int = 0)
 
 
 def _place(chat: Chat, item: Item, criterion: Criterion | None) -> None:
-    available = boards.criteria(chat.work.session, chat.board.id)
+    available = chat.criteria()
     if criterion is None and len(available) > 1:
         chat.show(rankings.which_criterion(chat.board, item, available, "place"))
     else:

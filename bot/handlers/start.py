@@ -76,6 +76,12 @@ def home(chat: Chat) -> None:
     chat.show(welcome.group_home(chat.board) if chat.group else welcome.home(chat.board))
 
 
+@on_command("cancel", Access.PUBLIC, Help(Section.YOU, "", "never mind what I asked for"))
+def cancel(chat: Chat, words: str) -> None:
+    """Any command ends a prompt; this one does nothing else."""
+    _greet(chat)
+
+
 @on_command("help", Access.PUBLIC, Help(Section.YOU, "❓ Help", "all the commands"))
 def manual(chat: Chat, words: str) -> None:
     is_stranger = not (chat.group or people.may_create_boards(chat.work, chat.person))

@@ -14,10 +14,6 @@ from storage.models import Criterion
 PERIODS = {"ever": False, "lately": True}
 
 
-def _criteria(chat: Chat) -> list[Criterion]:
-    return boards.criteria(chat.work.session, chat.board.id)
-
-
 @on_command(
     "recommend",
     Access.MEMBER,
@@ -47,7 +43,7 @@ def _recommend(chat: Chat, scope: Scope) -> None:
     if not boards.has_two_items(chat.work.session, chat.board.id):
         raise TooFewItems
     advice = suggestions.recommend(chat.work, chat.member, criterion, selection, views.RECOMMENDED)
-    chat.show(views.advice(chat.board, advice, _criteria(chat), filter_id))
+    chat.show(views.advice(chat.board, advice, chat.criteria(), filter_id))
 
 
 @on_command(
@@ -70,7 +66,7 @@ def similar_button(chat: Chat, criterion_id: int, item_id: int = 0, page: int = 
             pickers.items(board, question, choices, page, "similar", criterion_id, typed=typed)
         )
         return
-    available, item = _criteria(chat), items.active(work, board.id, item_id)
+    available, item = chat.criteria(), items.active(work, board.id, item_id)
     criterion = criteria.active(work, board.id, criterion_id or available[0].id)
     found = suggestions.similar(work, item, criterion, likeness.SIMILAR)
     chat.show(likeness.similar(board, item, criterion, found, available))
@@ -104,7 +100,7 @@ def twins(chat: Chat, words: str) -> None:
 def share_taste(chat: Chat, criterion_id: int, is_shared: int) -> None:
     # Hiding must work from any old button, even one whose criterion is gone.
     suggestions.share_taste(chat.member, bool(is_shared))
-    _twins(chat, next((each for each in _criteria(chat) if each.id == criterion_id), None))
+    _twins(chat, next((each for each in chat.criteria() if each.id == criterion_id), None))
 
 
 def _twins(chat: Chat, criterion: Criterion | None) -> None:
@@ -125,4 +121,4 @@ def drivers(chat: Chat, words: str) -> None:
 def drivers_button(chat: Chat, criterion_id: int) -> None:
     criterion = criteria.active(chat.work, chat.board.id, criterion_id)
     found = suggestions.drivers(chat.work, criterion)
-    chat.show(likeness.drivers(chat.board, criterion, found, _criteria(chat)))
+    chat.show(likeness.drivers(chat.board, criterion, found, chat.criteria()))

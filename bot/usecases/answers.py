@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any
 
 from sqlalchemy import select
 
@@ -107,22 +106,20 @@ def standing_weight(work: Work, member: Member, pair: Pair) -> float | None:
 
 def revert(work: Work, member: Member, question: Question) -> None:
     """Bring back what stood before this question, unless the member has changed it since."""
-    on_pair = observations.on_pair(question.criterion_id, question.first_id, question.last_id)
-    subjects: list[tuple[type[Answer] | type[TriedMark], Any, str]] = [
-        (Answer, on_pair, "weight"),
-        (TriedMark, TriedMark.item_id == question.first_id, "tried"),
-        (TriedMark, TriedMark.item_id == question.last_id, "tried"),
-    ]
-    for kind, subject, value in subjects:
-        history = select(kind.__table__).where(kind.member_id == member.id, subject)
-        rows = work.session.execute(history.order_by(kind.id.desc()).limit(2)).mappings().all()
-        if rows and rows[0]["question_id"] == question.id:
-            earlier = (
-                {**rows[1]} if len(rows) > 1 else {**rows[0], value: None, "question_id": None}
-            )
-            work.session.add(
-                kind(**earlier | {"id": None, "revision": work.revise(member.board_id)})
-            )
+    for kind, value in ((Answer, "weight"), (TriedMark, "tried")):
+        own = select(kind.__table__).where(kind.member_id == member.id).order_by(kind.id.desc())
+        said = work.session.execute(own.where(kind.question_id == question.id)).first()
+        if said is None:
+            continue
+        if kind is Answer:  # by the row's items, not the question's: one may have been merged
+            subject = observations.on_pair(said.criterion_id, said.first_id, said.last_id)
+        else:
+            subject = TriedMark.item_id == said.item_id
+        latest, *before = work.session.execute(own.where(subject).limit(2)).mappings()
+        if latest["id"] == said.id:
+            earlier = {**before[0]} if before else {**latest, value: None, "question_id": None}
+            revision = work.revise(member.board_id)
+            work.session.add(kind(**earlier | {"id": None, "revision": revision}))
 
 
 @dataclass(frozen=True)

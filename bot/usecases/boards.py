@@ -11,7 +11,7 @@ from bot.usecases import membership
 from bot.usecases.templates import OVERALL
 from bot.usecases.work import Work
 from storage import boards, observations
-from storage.models import Board, Criterion, Member, Person
+from storage.models import Attachment, Board, Criterion, Group, Member, Person
 
 
 def create(
@@ -50,12 +50,17 @@ def run_by(work: Work, person: Person) -> list[Board]:
     return list(work.session.scalars(select(Board).join(Member).where(is_admin).order_by(Board.id)))
 
 
-def still_empty(work: Work, person: Person, name: str) -> Board | None:
-    """A board of theirs by this name, perhaps numbered, that has no items and no other member."""
+def still_empty(work: Work, person: Person, name: str, group: Group | None) -> Board | None:
+    """A board of theirs by this name, perhaps numbered, that only this chat has, and is unused."""
     for board in run_by(work, person):
-        is_named = re.fullmatch(rf"{re.escape(name)}( \d+)?", board.name)
-        if is_named and not boards.items(work.session, board.id, archived=None):
-            return board if len(boards.members(work.session, board.id)) == 1 else None
+        groups = select(Attachment.group_id).where(Attachment.board_id == board.id)
+        if (
+            re.fullmatch(rf"{re.escape(name)}( \d+)?", board.name)
+            and not boards.items(work.session, board.id, archived=None)
+            and len(boards.members(work.session, board.id)) == 1
+            and work.session.scalars(groups).all() == ([group.id] if group else [])
+        ):
+            return board
     return None
 
 

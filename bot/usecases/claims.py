@@ -4,7 +4,7 @@ import secrets
 
 from sqlalchemy import delete, select, update
 
-from bot.errors import NotAllowed
+from bot.errors import NotAllowed, Removed
 from bot.usecases import membership
 from bot.usecases.work import Work
 from storage import boards, observations
@@ -33,7 +33,7 @@ def claim(work: Work, imported: Member, person: Person) -> Member:
         raise NotAllowed("That code has been used.")
     own = boards.member(work.session, board.id, person.id)
     if own and own.barred_token:
-        raise NotAllowed("An admin removed you from that board. Ask them for a new link.")
+        raise Removed
     stand_in_id, imported.claim_code = imported.person_id, None
     if own:
         _hand_over(work, imported, own)
@@ -41,10 +41,7 @@ def claim(work: Work, imported: Member, person: Person) -> Member:
         imported.person = person
     work.session.flush()
     work.session.execute(delete(Person).where(Person.id == stand_in_id))
-    member = membership.admit(work, board, person)
-    admins = [each for each in boards.members(work.session, board.id) if each.is_admin]
-    member.is_admin = member.is_admin or not admins
-    return member
+    return membership.admit(work, board, person)
 
 
 def _hand_over(work: Work, imported: Member, own: Member) -> None:

@@ -24,6 +24,7 @@ WIDE_SPLIT = 0.6  # of the widest; with enough answers tastes demonstrably diffe
 class Versus:
     pair: Pair
     duel: "Duel"
+    verdict: str  # the duel's, or "guess", or "open"
     tally: tuple[int, int, int] | None  # members for the first, for neither, for the last
     own_weight: float | None
 
@@ -31,11 +32,16 @@ class Versus:
 def versus(work: Work, pair: Pair, viewer: Member | None) -> Versus:
     ids = pair.criterion.id, pair.first.id, pair.last.id
     with work.ranker(pair.criterion.board_id) as ranker:
-        duel = ranker.duel(*map(str, ids))
+        duel, contributors = ranker.duel(*map(str, ids)), len(ranker.people)
+    verdict: str = duel.verdict
+    if observations.unspoken(work.session, ids[0], ids[1:]):
+        verdict = "guess"
+    elif contributors == 2 and verdict not in ("clear", "leaning"):
+        verdict = "open"  # to one of two, "split" or "alike" would give away the other's answer
     weights = [_towards(pair.first, row) for row in _standing(work, observations.on_pair(*ids))]
     tally = sum(w > 0 for w in weights), weights.count(0), sum(w < 0 for w in weights)
     own_weight = answers.standing_weight(work, viewer, pair) if viewer else None
-    return Versus(pair, duel, tally if privacy.enough(len(weights)) else None, own_weight)
+    return Versus(pair, duel, verdict, tally if privacy.enough(len(weights)) else None, own_weight)
 
 
 @dataclass(frozen=True)

@@ -4,15 +4,17 @@ from dataclasses import dataclass
 
 from sqlalchemy import delete, exists, select, update
 
-from bot.usecases import membership
+from bot.usecases import boards, membership, people
 from bot.usecases.work import Work
 from storage import observations
 from storage.models import (
     Answer,
     Attachment,
     Board,
+    Departure,
     Draft,
     Fit,
+    Group,
     InboxEntry,
     InboxState,
     Member,
@@ -51,6 +53,8 @@ def forget(work: Work, person: Person) -> None:
         # All of a fit was learned partly from them. The raised revision brings a new one.
         session.execute(delete(Fit).where(Fit.board_id == board.id))
     session.execute(delete(Board).where(Board.id.in_(board.id for board in found.own_boards)))
+    _keep_doors_shut(work, person)
+    people.pass_on_ownership(work, person)
     session.execute(delete(Draft).where(Draft.chat_id == telegram_id))
     # Waiting letters are being handled, as this request is, and each is wiped when it is done.
     is_theirs = (InboxEntry.sender_id == telegram_id) | InboxEntry.payload.contains(
@@ -68,3 +72,14 @@ def forget(work: Work, person: Person) -> None:
     work.commit()
     if session.get_bind().dialect.name == "sqlite":  # its log still holds the old pages
         session.connection().exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _keep_doors_shut(work: Work, person: Person) -> None:
+    """Who was removed or has left must not get back in by being forgotten, so what they still
+    hold stops working: the invite link of that time, and the group's older buttons."""
+    session = work.session
+    is_barred = (Member.person_id == person.id) & (Member.barred_token == Board.invite_token)
+    for board in session.scalars(select(Board).join(Member).where(is_barred)).all():
+        boards.replace_invite(board)
+    left = select(Departure.group_id).where(Departure.person_id == person.id)
+    session.execute(update(Group).where(Group.id.in_(left)).values(doubted_before=work.now))

@@ -1,8 +1,9 @@
 """Group chats: their boards, and the access that comes and goes with being in one."""
 
+from datetime import datetime
+
 from sqlalchemy import delete, func, select, update
 
-from bot import names
 from bot.errors import NotAllowed
 from bot.usecases import membership
 from bot.usecases.work import Work
@@ -15,12 +16,8 @@ def find(work: Work, chat_id: int) -> Group | None:
     return work.session.scalar(select(Group).where(known_as))
 
 
-def meet(work: Work, chat_id: int, title: str) -> Group:
-    title = names.tidy(title) or "the group"
-    group = find(work, chat_id) or work.add(Group(chat_id=chat_id, title=title))
-    if group.title != title:
-        group.title = title
-    return group
+def meet(work: Work, chat_id: int) -> Group:
+    return find(work, chat_id) or work.add(Group(chat_id=chat_id))
 
 
 def migrate(work: Work, old_chat_id: int, new_chat_id: int) -> None:
@@ -63,12 +60,14 @@ def detach(work: Work, group: Group, board: Board) -> None:
     )
 
 
-def require_welcome(work: Work, group: Group, person: Person, member: Member | None) -> None:
-    """For someone in a group who is not an active member of its board."""
-    if member and member.barred_token:
-        raise NotAllowed("An admin removed you from this board. Ask them for a new link.")
+def require_inside(work: Work, group: Group, person: Person, tapped_date: datetime | None) -> None:
+    """Those who have left a group still have its old messages, and their buttons."""
     if work.session.get(Departure, (group.id, person.id)):
-        raise NotAllowed("This board is for the people in the group.")
+        raise NotAllowed("This is for the people in the group.")
+    if tapped_date and group.doubted_before and tapped_date < group.doubted_before:
+        theirs = boards.of_person(work.session, person.id)
+        if not any(attachment(work, group, board) for board in theirs):
+            raise NotAllowed("That message is too old to join by. Send /ask for a new one.")
 
 
 def note_presence(work: Work, group: Group, person: Person) -> None:

@@ -37,9 +37,9 @@ def find(work: Work, board_id: int, typed: str, archived: bool | None = False) -
     return names.find(typed, {item.name: item for item in items}, "item")
 
 
-def is_present(work: Work, board_id: int, name: str) -> bool:
+def called(work: Work, board_id: int, name: str) -> Item | None:
     present = boards.items(work.session, board_id, archived=None)
-    return any(names.folded(item.name) == names.folded(name) for item in present)
+    return next((item for item in present if names.folded(item.name) == names.folded(name)), None)
 
 
 def with_criterion(work: Work, board_id: int, typed: str) -> tuple[Item, Criterion | None]:
@@ -190,7 +190,7 @@ def _attribute_value(text: str, used: list[str | float]) -> str | float:
         raise Mistake(
             f"“{text}” can be read two ways. Write {whole}{fraction} or {whole}.{fraction}."
         )
-    if re.fullmatch(r"-?\d{1,15}([.,]\d{1,15})?", text):
+    if re.fullmatch(r"-?(0|[1-9]\d{0,8})([.,]\d{1,9})?", text):  # 02139 is a code, not a number
         return float(text.replace(",", "."))
     return next((v for v in used if names.likeness(str(v)) == names.likeness(text)), text)
 

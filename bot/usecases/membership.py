@@ -2,7 +2,7 @@
 
 from sqlalchemy import delete, func, select
 
-from bot.errors import Gone, Mistake, NotAllowed, OverLimit
+from bot.errors import Gone, Mistake, OverLimit, Removed
 from bot.usecases import reminders
 from bot.usecases.work import Work
 from storage import boards
@@ -26,6 +26,7 @@ def admit(work: Work, board: Board, person: Person, via: Group | None = None) ->
         make_current(work, member)
     if person.telegram_id:
         reminders.of_person(work, person)
+        member.is_admin |= not any(each.is_admin for each in boards.members(work.session, board.id))
     return member
 
 
@@ -37,7 +38,7 @@ def accept_invite(work: Work, board: Board, person: Person) -> Member:
     """Someone who was removed needs a link made since."""
     member = boards.member(work.session, board.id, person.id)
     if member and member.barred_token == board.invite_token:
-        raise NotAllowed("An admin removed you from that board. Ask them for a new link.")
+        raise Removed
     return admit(work, board, person)
 
 
@@ -46,10 +47,21 @@ def make_current(work: Work, member: Member) -> None:
     member.recency = (work.session.scalar(highest) or 0) + 1
 
 
-def active(work: Work, board: Board, member_id: int) -> Member:
+def removable(work: Work, board: Board) -> list[Member]:
+    """The members, then those who left by themselves: their answers stay, and they may return."""
+    left = select(Member).where(
+        Member.board_id == board.id, ~Member.is_active, Member.barred_token.is_(None)
+    )
+    return [
+        *boards.members(work.session, board.id),
+        *work.session.scalars(left.order_by(Member.id)),
+    ]
+
+
+def unless_removed(work: Work, board: Board, member_id: int) -> Member:
     member = work.part(Member, member_id, board.id)
-    if not member.is_active:
-        raise Gone("They are no longer a member.")
+    if member.barred_token:
+        raise Gone("They have been removed.")
     return member
 
 
@@ -90,6 +102,8 @@ def drop_from_fit(work: Work, member: Member) -> None:
 
 
 def promote(member: Member) -> None:
+    if not member.is_active:
+        raise Mistake(f"{member.person.name} has left the board.")
     if not member.person.telegram_id:
         raise Mistake(f"{member.person.name} is not on Telegram, so cannot be an admin.")
     member.is_admin = True

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from bot.usecases.work import Work
-from storage import boards
+from storage import boards, observations
 from storage.models import Criterion, Item, Member, Outcome, Question, Round
 
 if TYPE_CHECKING:
@@ -29,9 +29,9 @@ class Payoff:
     ran_out: bool  # no question was left before the round's end
     criterion: Criterion | None  # of the last answer
     leaders: list[Item]
+    guesses: set[int]  # among the leaders
     climb: tuple[Item, int, int] | None  # from which place to which
     placing: Placing | None
-    certainty: float
     worth_more: bool
     undoable: Question | None
     often_not_tried: bool
@@ -57,11 +57,10 @@ def of_round(
     about = str(round_.about_item_id)
     order: list[str] = []
     own_order: list[str] = []
-    certainty = 0.5
     with work.ranker(member.board_id) as ranker:
         worth_more = ranker.worth_asking(str(member.id))
         if criterion in ranker.criteria:
-            scores, certainty = ranker.glance(criterion)
+            scores, _ = ranker.glance(criterion)
             order = _order(ranker, scores)
             if about in order:
                 own_order = _order(ranker, ranker.scores(criterion, str(member.id)))
@@ -74,17 +73,18 @@ def of_round(
     climb = max(climbs, key=lambda each: each[1] / each[2], default=None)
     shown = [*order[:LEADERS], *(climb or ())[:1], *[about] * bool(own_order)]
     named = boards.items_by_id(work.session, map(int, shown))
+    leaders = [int(item) for item in order[:LEADERS]]
     return Payoff(
         round=round_,
         answered=len(answered),
         ran_out=len(settled) < round_.length,
         criterion=work.get(Criterion, int(criterion)) if order else None,
-        leaders=[named[int(item)] for item in order[:LEADERS]],
+        leaders=[named[item] for item in leaders],
+        guesses=observations.unspoken(work.session, int(criterion), leaders) if order else set(),
         climb=(named[int(climb[0])], *climb[1:]) if climb else None,
         placing=Placing(named[int(about)], own_order.index(about) + 1, places[about], len(order))
         if own_order
         else None,
-        certainty=certainty,
         worth_more=worth_more,
         undoable=undoable,
         often_not_tried=often_not_tried,

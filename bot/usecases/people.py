@@ -1,6 +1,6 @@
 """Who is who, and who may make a board."""
 
-from sqlalchemy import bindparam, exists, select
+from sqlalchemy import bindparam, exists, func, select
 
 from bot import names
 from bot.errors import NotAllowed
@@ -31,6 +31,17 @@ def offer_ownership(work: Work, person: Person) -> None:
     """The first person to start the bot is its owner."""
     if work.session.get(Owner, 1) is None:
         work.add(Owner(person_id=person.id))
+
+
+def pass_on_ownership(work: Work, leaver: Person) -> None:
+    """To the member of longest standing. With none, the bot is as new."""
+    row = work.session.get(Owner, 1)
+    if row is None or row.person_id != leaver.id:
+        return
+    is_heir = Member.is_active & Person.telegram_id.is_not(None) & (Person.id != leaver.id)
+    row.person_id = work.session.scalar(select(func.min(Person.id)).join(Member).where(is_heir))
+    if row.person_id is None:
+        work.session.delete(row)
 
 
 def owner(work: Work) -> Person | None:

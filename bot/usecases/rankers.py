@@ -65,7 +65,9 @@ class Rankers:
             ranker, entry.ranker = entry.ranker, None
             if ranker is None or entry.revision < revisions.layout_revision:
                 del ranker  # a large one should not be held twice
-                ranker = build(session, board_id, revisions.revision)
+                # Not from the caller's objects, which may be older than this revision.
+                with Session(session.connection()) as fresh:
+                    ranker = build(fresh, board_id, revisions.revision)
             elif entry.revision < revisions.revision:
                 _replay(session, ranker, board_id, entry.revision, revisions.revision)
             session.commit()  # hands the connection back while the ranker computes

@@ -27,7 +27,9 @@ NOT_TRIED_OFTEN = 3  # among the last LENGTH responses
 _SETTLED = (Outcome.ANSWERED, Outcome.NOT_TRIED, Outcome.SKIPPED)
 _OF_MEMBER = select(Question).where(Question.member_id == bindparam("member"))
 _RECENT = (
-    _OF_MEMBER.where(Question.outcome.in_(_SETTLED)).order_by(Question.id.desc()).limit(LENGTH)
+    _OF_MEMBER.where(Question.outcome.in_(_SETTLED))
+    .order_by(Question.settled_at.desc())
+    .limit(LENGTH)
 )
 _PASSED_OVER = _OF_MEMBER.where(
     (Question.outcome == Outcome.SKIPPED) | Question.outcome.is_(None),
@@ -76,9 +78,10 @@ def has_had_one(work: Work, member: Member) -> bool:
     return bool(work.session.scalar(select(Round.id).where(Round.member_id == member.id).limit(1)))
 
 
-def own_question(work: Work, member: Member, question_id: int) -> Question:
-    question = work.get(Question, question_id)
-    if question.member_id != member.id:
+def own_question(work: Work, member: Member, question_id: int) -> Question | None:
+    """None if it went with its criterion or an item."""
+    question = work.session.get(Question, question_id)
+    if question and question.member_id != member.id:
         raise Gone
     return question
 
@@ -90,6 +93,7 @@ def respond(work: Work, member: Member, question: Question, response: Response) 
     except Gone as gone:
         return f"{gone} That answer was not stored."
     answers.respond(work, member, pair, response, question)
+    question.settled_at = work.now
     if response.weight is not None:
         question.outcome = Outcome.ANSWERED
     else:

@@ -91,7 +91,12 @@ def member_labels(members: Sequence[Member]) -> dict[int, str]:
 def members(board: Board, everyone: Sequence[Member], page: int) -> Screen:
     page, labels = min(page, last_page(len(everyone), PAGE)), member_labels(everyone)
     buttons = [
-        button("⭐ " * each.is_admin + labels[each.id], "member", board.id, each.id)
+        button(
+            "⭐ " * each.is_admin + labels[each.id] + " (left)" * (not each.is_active),
+            "member",
+            board.id,
+            each.id,
+        )
         for each in everyone[page * PAGE :][:PAGE]
     ]
     return Screen(
@@ -109,8 +114,10 @@ def member(board: Board, shown: Member, is_self: bool) -> Screen:
         return [button(label, name, board.id, shown.id, *args)]
 
     actions = [
-        [] if shown.is_admin else action("⭐ Make them an admin too", "promote"),
-        action("👑 Hand the board over to them", "hand_over"),
+        []
+        if shown.is_admin or not shown.is_active
+        else action("⭐ Make them an admin too", "promote"),
+        action("👑 Hand the board over to them", "hand_over") if shown.is_active else [],
         action("Remove, and keep their answers", "remove", 1),
         action("Remove, and delete their answers", "remove", 0),
     ]

@@ -57,12 +57,17 @@ def verdict(pair: Pair, weight: float, show: Callable[[str], str]) -> str:
     return f"{show(winner.name)} over {show(loser.name)}, {strength}"
 
 
-def noted(pair: Pair, response: Response) -> str:
+def noted(pair: Pair, response: Response, earlier_weight: float | None = None) -> str:
     """A toast that says what now stands."""
     if response.weight is not None:
         return f"✓ {verdict(pair, response.weight, lambda name: text.fit(name, 40))}"
     unknown = pair.first if response is Response.FIRST_NOT_TRIED else pair.last
-    return f"✓ You haven't tried {text.fit(unknown.name, 60)}"
+    kept = (
+        ""
+        if earlier_weight is None
+        else f". Your answer stays: {verdict(pair, earlier_weight, text.fit)}"
+    )
+    return f"✓ You haven't tried {text.fit(unknown.name, 60)}{kept}"
 
 
 def step(board: Board, shown: Step) -> Screen:
@@ -108,7 +113,8 @@ def payoff(board: Board, end: Payoff) -> Screen:
         )
     if end.leaders:
         podium = [
-            f"{medal} {text.item(item)}" for medal, item in zip(MEDALS, end.leaders, strict=False)
+            f"{medal} {text.item(item)}" + f" · {text.GUESS}" * (item.id in end.guesses)
+            for medal, item in zip(MEDALS, end.leaders, strict=False)
         ]
         paragraphs.append(text.lines("The group's favourites so far:", *podium))
     if end.climb and not end.placing:

@@ -26,7 +26,9 @@ def versus(board: Board, result: Versus, criteria: Sequence[Criterion]) -> Scree
         "disagree": "<b>The group is split:</b> some prefer one, some the other.",
         "alike": "<b>They are about as good</b> as each other.",
         "unknown": "<b>We don't know yet:</b> there are too few answers to tell.",
-    }[duel.verdict]
+        "guess": "<b>We don't know yet:</b> one of them has no answers here, so this is a guess.",
+        "open": "<b>It could go either way.</b>",
+    }[result.verdict]
     if result.tally:
         for_first, for_neither, for_last = result.tally
         evidence = f"Head to head: {for_first} for {first}, {for_last} for {last}"
@@ -101,7 +103,7 @@ def item(
 
 def _record(record: Record, room: int) -> str:
     criterion = text.name(text.criterion_label(record.criterion), room)
-    guess = " · <i>a guess</i>" if record.standing.guess else ""
+    guess = f" · {text.GUESS}" if record.standing.guess else ""
     sides = ("You put it over", "You put it under") if record.is_own else ("Beat", "Lost to")
     return text.lines(
         f"<b>{criterion}</b>: {text.ordinal(record.rank)} of {record.of}{guess}",

@@ -9,7 +9,7 @@ from bot.usecases.imports.applying import Result
 from bot.usecases.imports.planning import Plan
 from bot.usecases.imports.undoing import Undone
 from bot.views import accounts, text, welcome
-from bot.views.screen import Button, Screen, button, grid, more
+from bot.views.screen import Button, Screen, button, danger, grid, more
 from storage.models import Board, Criterion
 
 MOST_PEOPLE = 40
@@ -192,8 +192,8 @@ def confirm_forgetting(found: Footprint, draft_id: int) -> Screen:
         ),
         [
             [
-                button("🗑 Erase me", "forget", 0, draft_id),
                 button("Keep it all", "keep_me", 0, draft_id),
+                danger("🗑 Erase me", "forget", 0, draft_id),
             ]
         ],
     )

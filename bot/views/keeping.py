@@ -9,12 +9,14 @@ from bot.views import text
 from bot.views.screen import Button, Screen, button, danger, grid, more
 from storage.models import Board, Criterion, Item
 
+SEND_ITEMS = "the things to rank, one on each line."
+
 
 def ask_for_items(board: Board, is_new: bool) -> Screen:
     opening = "Your board is ready. Now send me" if is_new else "Send me"
     return Screen(
-        f"{text.heading(board)}\n{opening} the things to rank, one on each line."
-        " A pasted list, a file or a shared place works too.",
+        f"{text.heading(board)}\n{opening} {SEND_ITEMS}"
+        " A pasted list or a shared place works too, and in private a file.",
         [] if is_new else [[button("Cancel", "home", board.id)]],
     )
 

@@ -84,7 +84,7 @@ def _tier(places: Sequence[Place], ranking: Ranking) -> str:
 
 
 def _line(place: Place, ranking: Ranking) -> str:
-    notes = ["<i>a guess</i>"] if place.standing.guess else []
+    notes = [text.GUESS] if place.standing.guess else []
     if ranking.may_count and not ranking.is_own and place.standing.tried_by:
         notes.append(tried_by(place.standing.tried_by))
     return " · ".join([f"{place.rank}. {text.item(place.item)}", *notes])
@@ -98,7 +98,7 @@ def _podium(ranking: Ranking, newcomers: frozenset[int] | set[int] = frozenset()
     places = [
         f"{medal} {text.name(place.item.name, 40)}"
         + (" 🆕" if place.item.id in newcomers else "")
-        + (" · <i>a guess</i>" if place.standing.guess else "")
+        + (f" · {text.GUESS}" if place.standing.guess else "")
         + (f" · {text.percent(place.standing.chance_first)} sure" if place.rank == 1 else "")
         for medal, place in zip(cards.MEDALS, ranking.places, strict=False)
     ]

@@ -83,4 +83,4 @@ def pager(page: int, total: int, size: int, name: str, board_id: int, *args: int
 
 
 def more(board_id: int) -> Button:
-    return button("☰ Menu", "menu", board_id)
+    return button("☰ More", "menu", board_id)

@@ -10,6 +10,7 @@ from rapidfuzz.distance import Prefix
 from bot import names
 from storage.models import Board, Criterion, Item
 
+GUESS = "<i>a guess</i>"
 IN_LISTS = 60
 HALF_BUTTON = 19  # narrow characters that fit on one of two buttons in a row, on a phone
 LINK_BYTES_A_CHARACTER = 15  # a page of links must fit Telegram's 32 KB of markup

@@ -4,7 +4,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import BigInteger, PrimaryKeyConstraint, UniqueConstraint
+from sqlalchemy import BigInteger, Index, PrimaryKeyConstraint, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from storage.models.base import FRESH_IDS, Base, Numbered, mention_of, part_of
@@ -33,16 +33,18 @@ class Question(Numbered):
     """A question as it was shown: to a member in a round, or to a group."""
 
     __tablename__ = "questions"
+    __table_args__ = (Index(None, "member_id", "settled_at"), FRESH_IDS)
 
     board_id: Mapped[int] = part_of("boards")
     round_id: Mapped[int | None] = part_of("rounds")
-    member_id: Mapped[int | None] = part_of("members")
+    member_id: Mapped[int | None] = part_of("members", index=False)
     group_id: Mapped[int | None] = part_of("groups")
     criterion_id: Mapped[int] = part_of("criteria")
     first_id: Mapped[int] = part_of("items")
     last_id: Mapped[int] = part_of("items")
     asked_at: Mapped[datetime]
     outcome: Mapped[str | None]  # an Outcome; None while open
+    settled_at: Mapped[datetime | None]
 
 
 class Draft(Numbered):

@@ -20,7 +20,7 @@ class Person(Numbered):
 
 
 class Owner(Base):
-    """One row, written once. It outlives its person, so that no stranger inherits the bot."""
+    """At most one row: who started the bot first, or their heir."""
 
     __tablename__ = "owner"
 
@@ -33,7 +33,8 @@ class Group(Numbered):
 
     chat_id: Mapped[int] = mapped_column(BigInteger, unique=True)
     former_chat_id: Mapped[int | None] = mapped_column(BigInteger, index=True)
-    title: Mapped[str]
+    # Someone who had left was erased at this time, so older buttons no longer show who is here.
+    doubted_before: Mapped[datetime | None]
     reachable: Mapped[bool] = mapped_column(default=True)
 
 

@@ -1,7 +1,7 @@
 import pytest
 from sqlalchemy import select
 
-from storage.models import Base
+from storage.models import Base, Person
 from tests.world import CAFES, in_order, is_card, labels
 
 
@@ -82,3 +82,44 @@ async def test_each_limit_is_refused_clearly_and_changes_nothing(world):
     assert "too long" in (await ann.send("/add " + "x" * 21)).text
     assert "is full" in (await ann.invite("Cy")).chat.last.text
     assert "6 items, 2 members" in (await ann.send("/stats")).text
+
+
+async def test_being_forgotten_lifts_neither_a_removal_nor_a_departure(world):
+    ann, bob = await world.board(friends=["Bob"])
+    cy = world.friend("Cy")
+    group = await world.group(ann, cy)
+    old_link, old_card = await ann.invite_link(), await ann.send("/ask", group)
+    await tap_through(ann, "/board", "Members", "Bob", "keep their", "Remove")
+    ann.user.remove(cy.user, group)
+    await world.settle()
+    for friend in (bob, cy):
+        await tap_through(friend, "/forget", "Erase me")
+    assert "no longer works" in (await bob.open(old_link)).text
+    assert "too old" in (await cy.tap(old_card.buttons[0][0])).text
+    assert "✓" in (await ann.tap(old_card.buttons[0][0])).text
+
+
+async def test_the_owner_can_be_forgotten_block_the_bot_and_start_again(world):
+    (ann,) = await world.board()
+    await tap_through(ann, "/forget", "Erase me")
+    ann.user.block()
+    await world.settle()
+    assert world.rows(Person) == []
+    ann.user.unblock()
+    assert "ready" in (await ann.send("/new Pubs")).text
+
+
+async def test_whoever_joins_a_board_without_an_admin_becomes_one(world):
+    (ann,) = await world.board()
+    link = await ann.invite_link()
+    await tap_through(ann, "/board", "Leave", "Leave")
+    await ann.open(link)
+    assert "In charge: Ann" in (await ann.send("/board")).text
+
+
+async def test_someone_who_left_first_can_still_be_removed(world):
+    ann, bob = await world.board(friends=["Bob"])
+    await bob.answer(2, in_order(CAFES))
+    await tap_through(bob, "/board", "Leave", "Leave")
+    await tap_through(ann, "/board", "Members", "Bob (left)", "delete their", "Remove")
+    assert world.standing_answers() == []

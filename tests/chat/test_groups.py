@@ -158,3 +158,43 @@ async def test_a_friend_in_the_group_still_gets_the_pairs_that_others_used_up_in
         await bob.tap((await bob.send("/ask", group)).buttons[0][0])
     assert not is_card(await bob.send("/ask", group))
     assert len(world.standing_answers()) == 6
+
+
+async def test_after_not_tried_on_a_group_card_the_toast_says_what_stands(world):
+    (ann,) = await world.board()
+    card = await ann.send("/ask", await world.group(ann))
+    await ann.tap(card.buttons[0][0])
+    assert "Your answer stays" in (await ann.tap(card.buttons[3][0])).text
+    await ann.tap(card.buttons[0][0])
+    assert "❌" not in labels(await ann.send("/tried")).partition("the rest")[0]
+
+
+async def test_a_member_who_was_kicked_changes_nothing_in_the_group(world):
+    ann, bob = await world.board(friends=["Bob"])
+    group = await world.group(ann, bob)
+    keys = [
+        (await ann.send("/remind", group)).button("Turn on"),
+        (await ann.send("/new", group)).button("Films"),
+    ]
+    ann.user.remove(bob.user, group)
+    await world.settle()
+    for key in keys:
+        assert "people in the group" in (await bob.tap(key)).text
+
+
+async def test_a_template_tapped_in_private_is_never_the_groups_board(world):
+    ann = world.friend("Ann")
+    group = await world.group(ann, board=None)
+    await ann.tap(group.last.button("Films"))
+    await ann.send("/new")
+    await ann.tap("Films")
+    await ann.send("Dune\nHeat")
+    assert not is_card(await ann.send("/ask", group))
+
+
+async def test_a_friends_reply_to_the_call_for_items_is_offered_too(world):
+    ann, bob = await world.board(friends=["Bob"])
+    group = await world.group(ann, bob)
+    offer = await bob.send("Crown", group, reply_to=await ann.send("/add", group))
+    await bob.tap(offer.button("Add it"))
+    assert "Added: Crown" in offer.text

@@ -180,3 +180,17 @@ async def test_attributes_show_on_cards_and_narrow_a_ranking(world):
         assert ranked(await ann.send(f"/top {words}")) == expected
     await ann.tap("Meet")
     assert ranked(ann.chat.last) == ["Harbour"]
+
+
+@pytest.mark.parametrize("command", ["/cancel", "/invte"])
+async def test_a_command_is_never_taken_for_the_text_that_was_asked_for(world, command):
+    (ann,) = await world.board(items=None)
+    await ann.send(command)
+    assert names(world) == []
+
+
+async def test_a_typed_code_keeps_its_zeros(world):
+    (ann,) = await world.board()
+    await ann.send("/items Mill")
+    await ann.tap("Attributes")
+    assert "zip: 02139" in (await ann.send("zip: 02139")).text

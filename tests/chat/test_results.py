@@ -1,5 +1,6 @@
 import re
 
+from storage.models import Item
 from tests.world import CAFES, in_order, labels, ranked
 
 PNG = b"\x89PNG"
@@ -106,3 +107,30 @@ async def test_the_bot_says_when_more_answers_would_change_little(world):
     assert "will still sharpen" in (await ann.send("/stats")).text
     await ann.answer(15, in_order(CAFES))
     assert "would change little" in (await ann.send("/stats")).text
+
+
+async def test_a_split_between_two_is_not_shown(world):
+    ann, bob = await world.board(friends=["Bob"])
+    await ann.answer(15, in_order(CAFES))
+    await bob.answer(15, in_order(CAFES[::-1]))
+    assert "either way" in (await ann.send("/vs Kettle, Lantern")).text
+
+
+async def test_borrowed_scores_are_guesses_in_a_duel_and_at_a_rounds_end(world):
+    (ann,) = await world.board(criteria="laptop, reading")
+    await ann.answer(15, in_order(CAFES), "/ask laptop")
+    assert "a guess" in (await ann.send("/vs Kettle, Lantern, reading")).text
+    await ann.answer(1, in_order(CAFES), "/ask reading")
+    for _ in range(6):
+        await ann.tap("Skip")
+    assert "a guess" in ann.chat.last.text
+
+
+async def test_a_ranker_is_never_built_from_rows_that_a_handler_read_earlier(world):
+    (ann,) = await world.board()
+    with world.work() as work:
+        read_earlier = work.get(Item, 1)
+        await ann.send("/items Kettle")
+        await ann.tap("Archive")
+        with work.ranker(read_earlier.board_id) as ranker:
+            assert ranker.retired == {"1"}

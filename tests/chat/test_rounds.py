@@ -206,3 +206,33 @@ async def test_history_changes_and_withdraws_any_answer(world):
     await ann.tap(ann.chat.last.buttons[0][0])
     await ann.tap("Withdraw", times=2)
     assert (len(world.standing_answers()), len(world.rows(Answer))) == (8, 11)
+
+
+async def test_with_two_open_cards_undo_takes_back_the_latest_tap(world):
+    (ann,) = await world.board()
+    older, newer = await ann.send("/ask"), await ann.send("/ask")
+    await ann.tap(newer.buttons[0][0])
+    await ann.tap(older.buttons[2][0])
+    await ann.tap(older.button("Undo"))
+    assert [answer.weight for answer in world.standing_answers()] == [1]
+
+
+async def test_undo_follows_an_answer_through_a_merge(world):
+    (ann,) = await world.board()
+    card = await ann.send("/ask")
+    pair = pair_on(card)
+    await ann.tap(card.buttons[0][0])
+    await ann.send(f"/items {pair[0]}")
+    for label in ("Merge into", next(name for name in CAFES if name not in pair), "Merge"):
+        await ann.tap(label)
+    await ann.tap(card.button("Undo"))
+    assert world.standing_answers() == []
+
+
+async def test_a_card_on_a_criterion_that_made_way_is_redrawn(world):
+    (ann,) = await world.board()
+    card = await ann.send("/ask")
+    await ann.send("/criteria laptop")
+    await ann.tap(card.buttons[0][0])
+    assert "Laptop · 1 of 7" in card.text
+    assert world.rows(Answer) == []

@@ -70,7 +70,7 @@ def test_the_id_of_a_deleted_row_is_never_used_again(session):
 
 def test_telegrams_ids_keep_all_their_52_bits(session):
     session.add(Person(telegram_id=LARGEST_ID, name="Cy"))
-    session.add(Group(chat_id=-LARGEST_ID, former_chat_id=1 - LARGEST_ID, title="Friends"))
+    session.add(Group(chat_id=-LARGEST_ID, former_chat_id=1 - LARGEST_ID))
     inbox.store(session, [letter := Letter(LARGEST_ID, LARGEST_ID, "{}")], NOW)
     assert session.scalar(select(func.max(Person.telegram_id))) == LARGEST_ID
     chat_ids = session.execute(select(Group.chat_id, Group.former_chat_id)).one()

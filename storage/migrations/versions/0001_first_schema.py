@@ -13,7 +13,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("chat_id", sa.BigInteger(), nullable=False),
         sa.Column("former_chat_id", sa.BigInteger(), nullable=True),
-        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("doubted_before", sa.DateTime(), nullable=True),
         sa.Column("reachable", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_groups")),
         sa.UniqueConstraint("chat_id", name=op.f("uq_groups_chat_id")),
@@ -339,6 +339,7 @@ def upgrade() -> None:
         sa.Column("last_id", sa.Integer(), nullable=False),
         sa.Column("asked_at", sa.DateTime(), nullable=False),
         sa.Column("outcome", sa.Text(), nullable=True),
+        sa.Column("settled_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(
             ["board_id"], ["boards.id"], name=op.f("fk_questions_board_id"), ondelete="CASCADE"
         ),
@@ -371,7 +372,12 @@ def upgrade() -> None:
     op.create_index(op.f("ix_questions_first_id"), "questions", ["first_id"], unique=False)
     op.create_index(op.f("ix_questions_group_id"), "questions", ["group_id"], unique=False)
     op.create_index(op.f("ix_questions_last_id"), "questions", ["last_id"], unique=False)
-    op.create_index(op.f("ix_questions_member_id"), "questions", ["member_id"], unique=False)
+    op.create_index(
+        op.f("ix_questions_member_id_settled_at"),
+        "questions",
+        ["member_id", "settled_at"],
+        unique=False,
+    )
     op.create_index(op.f("ix_questions_round_id"), "questions", ["round_id"], unique=False)
     op.create_table(
         "answers",
