@@ -24,6 +24,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.simulation import SIZES
 from bot.chat.routes import BUTTONS, COMMANDS, TYPED
+from bot.cli.run import tune_interpreter
 from bot.helper import Helper
 from bot.standin import Chat, Message, StandIn
 from bot.usecases import answers
@@ -169,6 +170,7 @@ def main() -> None:
     table: defaultdict[str, dict[str, float]] = defaultdict(dict)
     with closing(Helper()) as helper, threadpool_limits(1):
         asyncio.run(measure("usual", helper, clock))  # imports, and compiles each query
+        tune_interpreter()
         for size in options.sizes:
             for name, taken in asyncio.run(measure(size, helper, clock)).items():
                 table[name][size] = taken

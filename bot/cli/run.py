@@ -20,10 +20,19 @@ def run(config: options.Config = None) -> None:
 
     async def serve() -> None:
         async with app.running(loaded) as bot:
-            gc.freeze()  # full collections, which pause every chat, need not visit the libraries
+            tune_interpreter()
             await bot.forever()
 
     until_stopped(serve())
+
+
+def tune_interpreter() -> None:
+    """Once everything is imported."""
+    # A thread that is busy in Python would otherwise hold up each query of a tap for 5 ms.
+    sys.setswitchinterval(0.0005)
+    # A full collection pauses every chat. Have fewer, and let them pass over the libraries.
+    gc.set_threshold(10_000)
+    gc.freeze()
 
 
 def until_stopped(main: Coroutine[Any, Any, None]) -> None:
@@ -31,8 +40,6 @@ def until_stopped(main: Coroutine[Any, Any, None]) -> None:
     import asyncio
     import signal
 
-    # A thread that is busy in Python would otherwise hold up each query of a tap for 5 ms.
-    sys.setswitchinterval(0.0005)
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     signal.signal(signal.SIGINT, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
