@@ -28,7 +28,7 @@ SITE = np.dtype(
 )
 
 MOST_SWEEPS = 8
-FEWEST_SWEEPS = 3
+FEWEST_SWEEPS = 2
 SWEEP_BUDGET = 2e10  # summed cubes of the matrices' sizes, over the sweeps of one build
 MEAN_STEPS = 3
 DAMPING = 0.7

@@ -12,7 +12,7 @@ from ranking.gaussian import block, difference_variance
 
 Z95 = 1.959964
 NEW_TIER = 0.9  # a tier ends before its first item is this surely above the next
-CONTENDERS = 100
+CONTENDERS = 100  # on a long list, for first place or for most divisive
 DRAWS = 2000
 CERTAINTY_SAMPLE = 150  # items, evenly spaced, that stand for a long list
 CLEAR, LEANING = 0.95, 0.75
@@ -114,9 +114,13 @@ def divisive(belief: Belief, criterion: str) -> list[Split]:
     coordinates = belief.layout.on(criterion, items)
     if len(belief.people) < 2 or not len(items):
         return []
-    views = (belief.view(person, coordinates) for person in belief.people)
-    means, variances = np.stack([(view.mean, np.diag(view.covariance)) for view in views], axis=1)
+    means = np.array([belief.mean(person, coordinates) for person in belief.people])
     spoke = np.array([np.add(*belief.evidence(p, coordinates)) > 0 for p in belief.people])
+    spreads = np.ma.array(means, mask=~spoke).std(axis=0).filled(0)
+    widest = np.sort(np.argsort(-spreads, kind="stable")[:CONTENDERS])
+    items, means, spoke = items[widest], means[:, widest], spoke[:, widest]
+    views = (belief.view(person, coordinates[widest]) for person in belief.people)
+    variances = np.array([np.diag(view.covariance) for view in views])
     splits = []
     for k in np.flatnonzero(spoke.sum(axis=0) >= 2):
         mean, variance = means[spoke[:, k], k], variances[spoke[:, k], k]
