@@ -48,8 +48,8 @@ class Group:
     def view(self, coordinates: Indices, budget: float) -> GroupView:
         """Past `budget` multiplications, the covariance is that of the unweighted mean."""
         gaussian = self.gaussian
-        weights = self._weights_at(coordinates).astype(gaussian.prior.dtype)
-        taste = gaussian.prior.taste.take(coordinates, axis=1)
+        weights: Matrix = self._weights_at(coordinates).astype(gaussian.prior.dtype)
+        taste: Matrix = gaussian.prior.taste.take(coordinates, axis=1)
         members = [
             (gaussian.members[m], weight)
             for m, weight in zip(self.members, weights, strict=True)
@@ -57,7 +57,7 @@ class Group:
         ]
         cost = sum((len(member.support) + OVERHEAD) ** 2 for member, _ in members)
         if cost * len(coordinates) <= budget or len(members) < 2:
-            slopes = np.zeros_like(taste)
+            slopes: Matrix = np.zeros_like(taste)
             given_shared = taste[coordinates] * (weights.T @ weights)
             for member, weight in members:
                 touched = taste[member.support] * weight

@@ -59,7 +59,8 @@ class Posterior:
     @classmethod
     def of(cls, board: Snapshot, hyperparameters: Hyperparameters) -> "Posterior":
         described = features(board.items, board.attributes)
-        standing = {a[:4]: a for a in board.answers} | {r[:3]: r for r in board.ratings}
+        standing: dict[Subject, Observation] = {answer[:4]: answer for answer in board.answers}
+        standing.update((rating[:3], rating) for rating in board.ratings)
         prior = Prior(board.items, board.criteria, described, hyperparameters)
         return cls(prior, Layout(board.items, board.criteria).coordinates, standing)
 

@@ -46,7 +46,7 @@ class Tried:
         """People x items; exactly 1 or 0 where they have said."""
         if self._chances is None:
             # In the order of names, so that even the rounding does not depend on who came first.
-            spoke = self._said.any(axis=1).tolist()
+            spoke = np.count_nonzero(self._said, axis=1)
             rows = [0, *(row for _, row in sorted(self._rows.items()) if spoke[row])]
             predicted = _predict(self._said[rows])
             self._chances = np.tile(predicted[0], (len(self._said), 1))

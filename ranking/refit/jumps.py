@@ -25,7 +25,8 @@ def confirmed(board: Snapshot, given: Hyperparameters) -> dict[str, dict[str, fl
     One suspect at a time, since a real jump also casts suspicion on whatever it was compared with.
     """
     changes: dict[str, dict[str, float]] = {}
-    posterior, tried = Posterior.of(board, given), set()
+    tried: set[int] = set()
+    posterior = Posterior.of(board, given)
     cells, cleared = list(posterior.coordinates), 0
     while len(tried) < MOST_TRIED and cleared < MOST_CLEARED:
         waiting = (suspect for suspect in suspects(posterior) if suspect[0] not in tried)
