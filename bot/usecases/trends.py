@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, func, select
 
 from bot.usecases import rankers
 from bot.usecases.work import Work
@@ -30,7 +30,10 @@ class Point:
 
 def of_item(work: Work, item: Item, criterion: Criterion) -> list[Point]:
     """From the day of the first word on the item to now; empty if that is too short to show."""
-    subjects = {Answer: observations.involving(item.id), Rating: Rating.item_id == item.id}
+    subjects: dict[type[Answer | Rating], ColumnElement[bool]] = {
+        Answer: observations.involving(item.id),
+        Rating: Rating.item_id == item.id,
+    }
     spans = [
         work.session.execute(
             select(

@@ -20,14 +20,14 @@ CAPTIONS = {
 
 def verdict(board: Board, diagnosis: Diagnosis, in_private: bool) -> Screen:
     diagnostics = diagnosis.diagnostics
-    if diagnostics is None:
+    if diagnostics is None or diagnosis.at is None:
         body = "I haven't tuned my model to this board yet, so it uses the usual settings."
         return Screen(text.lines(text.heading(board), body, *_news(diagnosis)), [[more(board.id)]])
     return Screen(
         text.lines(
             text.heading(board),
             f"<b>{fit_words.verdict(diagnostics)}</b>\n",
-            diagnosis.at and f"Last tuned on {diagnosis.at.day} {diagnosis.at:%B %Y, %H:%M} UTC.",
+            f"Last tuned on {diagnosis.at.day} {diagnosis.at:%B %Y, %H:%M} UTC.",
             fit_words.left_out(diagnostics.board, diagnostics.used)
             if diagnosis.may_count
             else None,

@@ -24,6 +24,6 @@ def fit(
 
     Adopt them only if the result has `passed`. Raises TimeoutError if no attempt ends in time.
     """
-    from ranking.refit import fitting
+    from ranking.refit.fitting import run, summarise
 
-    return fitting.summarise(fitting.run(snapshot, seed, budget, progress))
+    return summarise(run(snapshot, seed, budget, progress))

@@ -6,13 +6,13 @@ stays is chosen by how often things were asked, never by what was answered.
 
 import time
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import replace
 from math import ceil, sqrt
 
 import numpy as np
 
 from ranking.observations import Snapshot
+from ranking.refit.model_data import prepare
 from ranking.refit.sampler import Data, Effort, Sampler
 
 FEWEST_ITEMS = 30  # from here down, people are left out instead
@@ -22,7 +22,6 @@ TIMING_SECONDS = 0.05
 
 def affordable(
     board: Snapshot,
-    prepare: Callable[[Snapshot], Data],
     sampler: Sampler,
     effort: Effort,
     seconds: float,
@@ -40,7 +39,8 @@ def affordable(
 def smaller(board: Snapshot, share: float) -> Snapshot:
     """About that share of the items, or on a short list, of the people."""
     if len(board.items) <= FEWEST_ITEMS:
-        said = Counter(row.person for row in (*board.answers, *board.ratings))
+        said = Counter(row.person for row in board.answers)
+        said.update(row.person for row in board.ratings)
         people = dict(said.most_common(max(int(share * len(said)), 1)))
         return replace(
             board,
@@ -81,5 +81,5 @@ def _expected_seconds(sampler: Sampler, data: Data, effort: Effort) -> float:
         posterior.density(point)
         calls += 1
     # NUTS's path grows as the fourth root of the dimension; the factors are measured on our model.
-    steps = (4 if effort.target_accept < 0.9 else 6) * posterior.size**0.25
+    steps = (7 if effort.target_accept < 0.9 else 10) * posterior.size**0.25
     return effort.chains * (effort.tune + effort.draws) * steps * spent / calls

@@ -34,7 +34,7 @@ def compare(
     theirs = compiled(notebook.build_censored, notebook.prepare(board))
     planned = fitting.PLANNED[gate.BRISK] * seconds
     with threadpool_limits(1):
-        used, data = budget.affordable(board, model.prepare, ours, gate.BRISK, planned)
+        used, data = budget.affordable(board, ours, gate.BRISK, planned)
         checks = {
             name: gate.sample_until_good(
                 partial(

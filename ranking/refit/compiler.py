@@ -64,8 +64,8 @@ def _derive(model: pm.Model) -> Functions:
     def function(arguments: list[Any], outputs: list[Any], mode: Mode) -> Any:
         return pytensor.function(arguments, outputs, mode=mode, on_unused_input="ignore")
 
-    logp = rewrite_graph(unbound([model.logp()])[0], ["canonicalize", "stabilize", NO_CHECKS])
-    slopes = pytensor.grad(logp, parameters, disconnected_inputs="ignore")
+    logp: Any = rewrite_graph(unbound([model.logp()])[0], ["canonicalize", "stabilize", NO_CHECKS])
+    slopes: Any = pytensor.grad(logp, parameters, disconnected_inputs="ignore")
     gradient = pt.concatenate([slope.ravel() for slope in slopes])
     named = [*model.free_RVs, *model.deterministics]
     quantities = unbound(model.replace_rvs_by_values(named))

@@ -1,7 +1,6 @@
 """One refit, from a board's snapshot to checked hyperparameters."""
 
 import time
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -15,9 +14,10 @@ from ranking.refit.sampler import Data, Draws, Effort, Sampler, compiled
 
 GATED = (*model.GATED, "group")
 
-# Shares of the time left. A first attempt leaves room for a second, and each for a wrong forecast.
-PLANNED = {gate.BRISK: 0.4, gate.CAREFUL: 0.6}
-ALLOWED = {gate.BRISK: 0.6, gate.CAREFUL: 0.93}
+# Shares of the time left: for an attempt's first chains as forecast, and for all of it. The first
+# attempt may triple its chains, and leaves room for a second.
+PLANNED = {gate.BRISK: 0.12, gate.CAREFUL: 0.6}
+ALLOWED = {gate.BRISK: 0.39, gate.CAREFUL: 0.93}
 
 CRITICISED_DRAWS = 400
 MOST_CHANCES = 2_000_000  # draws x answers, each of which takes 40 bytes
@@ -38,19 +38,18 @@ def run(
     seed: int = 0,
     seconds: float = BUDGET_SECONDS,
     progress: Progress = quietly,
-    prepare: Callable[[Snapshot], Data] = model.prepare,
 ) -> Run:
     """Sample a board, or as much of it as the time allows, and once more if that goes badly."""
     progress("Compiling the model", None)
     before = time.monotonic()
-    sampler = compiled(model.build, prepare(board))
+    sampler = compiled(model.build, model.prepare(board))
     started = time.monotonic()
     used = {}
 
     def sample(effort: Effort) -> Draws:
         now = time.monotonic()
         left = started + seconds - now
-        part, data = budget.affordable(board, prepare, sampler, effort, PLANNED[effort] * left)
+        part, data = budget.affordable(board, sampler, effort, PLANNED[effort] * left)
         used[effort] = part
         stage = "Sampling" if effort is gate.BRISK else "Sampling again, more carefully"
         deadline = now + ALLOWED[effort] * left

@@ -81,6 +81,16 @@ def test_a_good_retry_passes_and_remembers_the_setback():
     assert checked.setbacks == ["50 divergences in 2000 draws"]
 
 
+def test_chains_are_added_until_the_draws_pass_and_no_further():
+    def chains(count, good_from):
+        result = draws(diverging=0 if count >= good_from else 50)
+        result.points, result.joined = range(count), lambda _: chains(count + 1, good_from)
+        return result
+
+    for good_from, expected in ((2, 2), (4, 4), (99, gate.MOST_CHAINS)):
+        assert len(gate.topped_up(chains(2, good_from), str, ["score"]).points) == expected
+
+
 def test_running_out_of_time_is_an_error_only_if_no_attempt_ends():
     assert attempts(draws(diverging=50), TimeoutError)[0].convergence.divergences == 50
     with pytest.raises(TimeoutError):
