@@ -64,7 +64,7 @@ class Crowd:
                 idle.append(player)
 
         self.telegram.listeners.append(note)
-        cpu = -sum(self.process.cpu_times()[:2])
+        cpu_before = self.cpu_seconds()
         started = time.perf_counter()
         for moment in sorted(self.rng.uniform(0, seconds) for _ in range(round(rate * seconds))):
             await asyncio.sleep(started + moment - time.perf_counter())
@@ -74,10 +74,11 @@ class Crowd:
             player.tap(self.rng.randint(1, 5))
         await self.telegram.until(lambda: not busy, seconds=120)
         held = len(waits) / max(time.perf_counter() - started, seconds)
-        cpu += sum(self.process.cpu_times()[:2])
+        cpu, refit_cpu = self.cpu_seconds() - cpu_before
         self.telegram.listeners.remove(note)
         spread = " | ".join(f"{each:.0f} ms" for each in np.percentile(waits, [50, 95, 99]))
-        return f"{held:.1f} | {spread} | {1000 * cpu / len(waits):.1f} ms | {self.memory()}"
+        costs = f"{1000 * cpu / len(waits):.1f} ms | {self.memory()}"
+        return f"| {rate} | {refit_cpu / seconds:.0%} | {held:.1f} | {spread} | {costs} |"
 
     @property
     def process(self) -> psutil.Process:
@@ -95,8 +96,10 @@ class Crowd:
         await self.players[0].open()
         return time.perf_counter() - started
 
-    def is_refitting(self) -> bool:
-        return any(child.status() == psutil.STATUS_RUNNING for child in self.process.children())
+    def cpu_seconds(self) -> np.ndarray:
+        """Of the bot, and of its refit."""
+        children = sum(sum(child.cpu_times()[:2]) for child in self.process.children())
+        return np.array([sum(self.process.cpu_times()[:2]), children])
 
 
 async def measure(crowd: Crowd, seconds: float, refits: bool) -> None:
@@ -108,10 +111,10 @@ async def measure(crowd: Crowd, seconds: float, refits: bool) -> None:
         await player.open("/board")
     await crowd.visit(boards[:PEOPLE], WARM_UP_TAPS)
 
-    print("\n| Taps a second | Refit | Held | Median | p95 | p99 | CPU a tap | Memory |")
+    print("\n| Taps a second | Refit's CPU | Held | Median | p95 | p99 | CPU a tap | Memory |")
     print("|---" * 8 + "|")
     for rate in (20, 60):
-        print(f"| {rate} | no | {await crowd.tap(rate, seconds)} |")
+        print(await crowd.tap(rate, seconds))
     first_cards = await crowd.visit(boards[PEOPLE:] or boards)
     memory = crowd.memory()
     if refits:
@@ -119,9 +122,7 @@ async def measure(crowd: Crowd, seconds: float, refits: bool) -> None:
         await crowd.visit(boards[-PEOPLE:], WARM_UP_TAPS)
         await eventually(lambda: "refitted" in crowd.deployment.bot.output, seconds=900)
         for rate in (20, 60):
-            figures = await crowd.tap(rate, seconds)
-            await eventually(crowd.is_refitting, seconds=2)
-            print(f"| {rate} | yes | {figures} |")
+            print(await crowd.tap(rate, seconds))
     await crowd.start(backup_days=0, cache_minutes=0.25, tick_seconds=1)
     await crowd.visit(boards[:PEOPLE])
     await asyncio.sleep(20)
