@@ -23,8 +23,8 @@ from sqlalchemy import func, select
 from threadpoolctl import threadpool_limits
 
 from benchmarks.simulation import SIZES
+from bot import tuning
 from bot.chat.routes import BUTTONS, COMMANDS, TYPED
-from bot.cli.run import tune_interpreter
 from bot.helper import Helper
 from bot.standin import Chat, Message, StandIn
 from bot.usecases import answers
@@ -170,7 +170,7 @@ def main() -> None:
     table: defaultdict[str, dict[str, float]] = defaultdict(dict)
     with closing(Helper()) as helper, threadpool_limits(1):
         asyncio.run(measure("usual", helper, clock))  # imports, and compiles each query
-        tune_interpreter()
+        tuning.tune()
         for size in options.sizes:
             for name, taken in asyncio.run(measure(size, helper, clock)).items():
                 table[name][size] = taken

@@ -1,6 +1,5 @@
 """`tossup run`."""
 
-import gc
 import sys
 from collections.abc import Coroutine
 from contextlib import suppress
@@ -13,26 +12,17 @@ def run(config: options.Config = None) -> None:
     """Run the bot."""
     # python-telegram-bot imports httpx, whose own command line would take 4 MB for nothing.
     sys.modules["httpx._main"] = None  # type: ignore[assignment]
-    from bot import app, logs, settings
+    from bot import app, logs, settings, tuning
 
     loaded = settings.load(config)
     logs.configure(loaded)
+    tuning.tune()
 
     async def serve() -> None:
         async with app.running(loaded) as bot:
-            tune_interpreter()
             await bot.forever()
 
     until_stopped(serve())
-
-
-def tune_interpreter() -> None:
-    """Once everything is imported."""
-    # A thread that is busy in Python would otherwise hold up each query of a tap for 5 ms.
-    sys.setswitchinterval(0.0005)
-    # A full collection pauses every chat. Have fewer, and let them pass over the libraries.
-    gc.set_threshold(10_000)
-    gc.freeze()
 
 
 def until_stopped(main: Coroutine[Any, Any, None]) -> None:

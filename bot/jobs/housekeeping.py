@@ -1,9 +1,9 @@
 """Daily backups, and forgetting what is no longer needed."""
 
-import ctypes
 import logging
 from datetime import UTC, datetime, timedelta
 
+from bot import tuning
 from bot.helper import Helper
 from bot.usecases import drafts
 from bot.usecases.work import Services
@@ -25,10 +25,8 @@ def prune(services: Services) -> None:
 
 def free_memory(services: Services, helper: Helper) -> None:
     helper.tidy()
-    has_freed = services.rankers.forget_idle(60 * services.settings.cache_minutes)
-    # glibc keeps freed memory for the process until it is asked to hand it back.
-    if has_freed and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+    if services.rankers.forget_idle(60 * services.settings.cache_minutes):
+        tuning.hand_back_memory()
 
 
 def back_up(services: Services) -> None:
