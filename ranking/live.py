@@ -7,6 +7,7 @@ from ranking.layout import Layout
 from ranking.observations import Attributes, Observation, Observations, Subject
 from ranking.posterior import Posterior
 from ranking.prior import Prior
+from ranking.summaries import Standing
 from ranking.tried import Tried
 
 MOST_UPDATES = 40  # more waiting changes than this cost less as one build
@@ -27,6 +28,7 @@ class Live:
         self._waiting: dict[Subject, Observation | None] = {}
         self._updates = 0  # since the last build
         self._polished = True
+        self.standings: dict[str, list[Standing]] = {}  # the group's, until anything is said
 
     @property
     def nbytes(self) -> int:
@@ -36,6 +38,7 @@ class Live:
 
     def adopt(self, hyperparameters: Hyperparameters) -> None:
         self.hyperparameters, self._prior, self._posterior = hyperparameters, None, None
+        self.standings.clear()
 
     def write(self, subject: Subject, observation: Observation | None) -> None:
         if observation:
@@ -83,4 +86,5 @@ class Live:
         return Posterior(self._prior, layout.coordinates, self.observations.standing)
 
     def _note_tried(self, person: str, item: str) -> None:
+        self.standings.clear()
         self.tried.set(person, self.layout.item(item), self.observations.tried(person, item))

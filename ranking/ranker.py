@@ -195,7 +195,13 @@ class Ranker:
         self, criterion: str, person: str | None = None, among: Iterable[str] | None = None
     ) -> list[Standing]:
         """The ranking, best first, with how sure it is."""
-        return summaries.standings(self.belief(), criterion, person, self._layout.listed(among))
+        items = self._layout.listed(among)
+        if person is not None or len(items) < len(self._layout.listed()):
+            return summaries.standings(self.belief(), criterion, person, items)
+        kept = self._live.standings  # on a big board, each page of a ranking would pay again
+        if criterion not in kept:
+            kept[criterion] = summaries.standings(self.belief(), criterion, None, items)
+        return list(kept[criterion])
 
     def duel(self, criterion: str, a: str, b: str) -> Duel:
         self._check_pair(criterion, a, b)

@@ -109,6 +109,17 @@ def test_a_criterion_added_later_borrows_scores_as_guesses_and_changes_nothing()
     assert [(s.guess, s.answers, s.tried_by) for s in after.standings("x")] == [(False, 6, 2)] * 4
 
 
+def test_standings_follow_each_answer_withdrawal_and_mark():
+    ranker = ranker_of("ab")
+    assert order(ranker) == "ab"
+    ranker.record("ann", "x", "b", "a", 1)
+    assert order(ranker) == "ba"
+    ranker.withdraw("ann", "x", "b", "a")
+    assert order(ranker) == "ab"
+    ranker.mark_tried("ann", "a", True)
+    assert ranker.standings("x")[0].tried_by == 1
+
+
 def test_retired_items_inform_the_rest_but_are_not_listed():
     ranker = ranker_of("abr", ("ann", "a", "r", 1), ("ann", "r", "b", 1), retired=["r"])
     assert order(ranker) == order(ranker, among="bra") == "".join(ranker.scores("x")) == "ab"
