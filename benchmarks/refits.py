@@ -107,16 +107,22 @@ def times(sizes: Sizes = None, budget: float = BUDGET_SECONDS) -> None:
                 )
 
 
+def compile_model() -> str:
+    from ranking.refit import model, sampler
+
+    start, processor = time.perf_counter(), time.process_time()
+    sampler.compiled(model.build, model.prepare(board(*SIZES["usual"])))
+    seconds, processor = time.perf_counter() - start, time.process_time() - processor
+    return f"{seconds:.1f} s ({processor:.1f} s of CPU), peak {peak_megabytes():.0f} MB"
+
+
 @app.command("compile")
 def compilation() -> None:
     with tempfile.TemporaryDirectory() as cache:
         os.environ["PYTENSOR_FLAGS"] = f"base_compiledir={cache}"
-        for state in ("empty", "full", "full"):
+        for state in ("empty", "full"):
             with closing(LocalWorkers(1)) as workers:
-                result = workers.run(partial(fit, board(*SIZES["usual"])), NO_LIMIT)
-                megabytes = workers.run(peak_megabytes, NO_LIMIT)
-            seconds = result.diagnostics.compile_seconds
-            print(f"cache {state}: {seconds:.1f} s, peak {megabytes:.0f} MB", flush=True)
+                print(f"cache {state}: {workers.run(compile_model, NO_LIMIT)}", flush=True)
 
 
 @app.command()
@@ -162,10 +168,11 @@ def notebook(sizes: Sizes = None) -> None:
         whole = board(*SIZES[size])
         parts = [notebook.prepare(notebook.on(whole, criterion)) for criterion in whole.criteria]
         sample(parts[0])  # fills PyTensor's cache
-        start = time.perf_counter()
+        start, processor = time.perf_counter(), time.process_time()
         for part in parts:
             sample(part)
-        print(f"{size}: {time.perf_counter() - start:.1f} s for {len(parts)} criteria", flush=True)
+        seconds, processor = time.perf_counter() - start, time.process_time() - processor
+        print(f"{size}: {seconds:.1f} s ({processor:.1f} s of CPU) for {len(parts)} criteria")
 
 
 if __name__ == "__main__":

@@ -58,7 +58,9 @@ def surprises(chances: np.ndarray, answers: Sequence[Answer]) -> list[Surprise]:
 
 def energy(energies: np.ndarray) -> Energy:
     """The spread of the energy beside that of its change from draw to draw; chains x draws."""
-    levels, steps = (energies - energies.mean()).ravel(), np.diff(energies).ravel()
+    # Each chain's energy has an offset of its own, from its mass matrix.
+    levels = (energies - energies.mean(axis=1, keepdims=True)).ravel()
+    steps = np.diff(energies).ravel()
     edges = np.histogram_bin_edges(np.concatenate([levels, steps]), ENERGY_BINS)
     shares = ((np.histogram(each, edges)[0] / each.size).tolist() for each in (levels, steps))
     return Energy(edges.round(2).tolist(), *shares)

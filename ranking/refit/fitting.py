@@ -16,7 +16,7 @@ GATED = (*model.GATED, "group")
 
 # Shares of the time left: for an attempt's first chains as forecast, and for all of it. The first
 # attempt may triple its chains, and leaves room for a second.
-PLANNED = {gate.BRISK: 0.12, gate.CAREFUL: 0.6}
+PLANNED = {gate.BRISK: 0.12, gate.CAREFUL: 0.27}
 ALLOWED = {gate.BRISK: 0.39, gate.CAREFUL: 0.93}
 
 CRITICISED_DRAWS = 400

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from arviz_stats.base import array_stats
 
-from ranking.refit.results import Convergence
+from ranking.refit.results import LEAST_BFMI, Convergence
 from ranking.refit.sampler import Draws, Effort
 
 BRISK = Effort(chains=2, tune=150, draws=600, target_accept=0.75)
@@ -54,7 +54,8 @@ def topped_up(draws: Draws, one_more: Callable[[int], Draws], gated: Sequence[st
     """Add chains while the draws are too few to pass, which costs far less than starting again."""
     with suppress(TimeoutError):
         for chain in range(len(draws.points), MOST_CHAINS):
-            if not convergence(draws.values(gated), draws.stats).problems:
+            worst = convergence(draws.values(gated), draws.stats)
+            if not worst.problems or worst.bfmi <= LEAST_BFMI:  # no other chain mends the worst one
                 break
             draws = draws.joined(one_more(chain))
     return draws

@@ -91,6 +91,12 @@ def test_chains_are_added_until_the_draws_pass_and_no_further():
         assert len(gate.topped_up(chains(2, good_from), str, ["score"]).points) == expected
 
 
+def test_no_chain_is_added_where_one_has_a_low_bfmi():
+    stuck = draws(energy=wandering())
+    stuck.points = range(2)
+    assert gate.topped_up(stuck, pytest.fail, ["score"]) is stuck
+
+
 def test_running_out_of_time_is_an_error_only_if_no_attempt_ends():
     assert attempts(draws(diverging=50), TimeoutError)[0].convergence.divergences == 50
     with pytest.raises(TimeoutError):

@@ -75,8 +75,8 @@ def test_the_seed_decides_the_draws(sampler):
 def test_each_chain_keeps_its_own_statistics(sampler):
     draws = sampler.sample(DATA, Effort(chains=4, tune=100, draws=100))
     logp = np.apply_along_axis(lambda point: draws.posterior.density(point)[0], 2, draws.points)
-    kinetic = draws.stats["energy"] + logp
-    assert kinetic.min() > 0
+    agreement = np.corrcoef(draws.stats["energy"], -logp)[:4, 4:]
+    assert agreement.argmax(axis=1).tolist() == [0, 1, 2, 3]
 
 
 def test_sampling_reports_progress_and_stops_at_its_deadline(sampler):
