@@ -6,6 +6,7 @@ a compilation. Here the parameters and the data are all arguments of one Numba f
 
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import count
@@ -13,6 +14,7 @@ from math import prod
 
 import numpy as np
 import nutpie
+from numba import NumbaPerformanceWarning
 from nutpie.compiled_pyfunc import from_pyfunc
 
 from ranking.refit import compiler
@@ -170,7 +172,7 @@ _compiling = threading.Lock()  # PyTensor's settings are global, and a Dask work
 
 def compiled(build: Build, example: Data) -> Sampler:
     """The sampler for a model, built once a process. Only `example`'s types and ranks matter."""
-    with _compiling:
+    with _compiling, warnings.catch_warnings(action="ignore", category=NumbaPerformanceWarning):
         if build not in _samplers:
             posterior = Sampler(compiler.functions(build, example)).bind(example)
             # Numba compiles on the first call, which should not count against a fit's time.
