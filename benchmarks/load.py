@@ -115,7 +115,7 @@ async def measure(crowd: Crowd, seconds: float, refits: bool) -> None:
     print("|---" * 8 + "|")
     for rate in (20, 60):
         print(await crowd.tap(rate, seconds))
-    first_cards = await crowd.visit(boards[PEOPLE:] or boards)
+    first_cards = await crowd.visit(boards[PEOPLE:])
     memory = crowd.memory()
     if refits:
         await crowd.start(backup_days=0, refits=True, refit_after_seconds=1, tick_seconds=1)
@@ -147,7 +147,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--database", choices=KINDS, default=KINDS[0])
     parser.add_argument("--mode", choices=MODES, default=MODES[0])
-    parser.add_argument("--boards", type=int, default=1000, help=f"at least {PEOPLE}")
+    parser.add_argument("--boards", type=int, default=1000, help=f"more than {PEOPLE}")
     parser.add_argument("--seconds", type=float, default=40, help="at each rate")
     parser.add_argument("--refits", action=argparse.BooleanOptionalAction, default=True)
     asyncio.run(run(parser.parse_args()))

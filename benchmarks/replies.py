@@ -45,9 +45,10 @@ WORDS = {
 }
 OWN_WORDS = {"add": "Harbour, Cafe 3", "new": "Another", "attach": "Board 0"}
 TYPED_WORDS = {"describe": "price: 3", "remind_zone": "London"}
-DRAFTS = {"rerun": "/item Café", "add_kept": "Lantern"}  # what brings these buttons
+# What brings these buttons.
+DRAFTS = {"rerun": "/item Café", "add_kept": "Lantern", "forget": "/forget"}
 # These end the walk or its board, so they come last, in this order.
-LAST = ("merge_now", "remove", "hand_over", "leave", "delete", "forget")
+LAST = ("merge_now", "hand_over", "remove", "leave", "delete", "forget")
 COLD = "(first card, not in memory)"
 
 
@@ -140,10 +141,8 @@ class Walk:
         await self.time("detach", group, partial(self.ann.user.tap_data, group.last, "detach:1"))
         for name in [name for name in BUTTONS if name not in (*self.times, *LAST)]:
             await self.forge(name)
-        for name in LAST[:-1]:
+        for name in LAST:
             await self.forge(name, is_sure=name in ("remove", "delete"), keep_answers=0)
-        erase = (await self.ann.send("/forget")).buttons[0][0]
-        await self.time(Action.parse(erase.data).name, private, partial(self.ann.user.tap, erase))
 
 
 async def measure(size: str, helper: Helper, clock: Callable[[], float]) -> dict[str, float]:
