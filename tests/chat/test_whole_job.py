@@ -26,8 +26,11 @@ async def test_six_friends_get_their_shared_ranking_a_refit_and_a_push_and_keep_
         )
     await world.telegram.until(lambda: ann.chat.last is not old_card)
     assert is_card(ann.chat.last) and "Meet" in ann.chat.last.text
-    while not world.rows(Fit):  # the test's own time limit ends a refit that never comes
+    for _ in range(1200):  # the first refit on a machine compiles the model
+        if world.rows(Fit):
+            break
         await asyncio.sleep(0.2)
+    assert world.rows(Fit)[0].hyperparameters
     ranking = await ann.send("/top laptop")
     assert ranked(ranking) == CAFES
 
