@@ -291,10 +291,9 @@ class Ranker:
 
         return validation.cross_validate(self.snapshot(), criterion, folds, learn)
 
-    def glance(self, criterion: str) -> tuple[dict[str, float], float]:
-        """`scores` and `certainty` without settling first: all but the same, at a tap's cost."""
-        belief = self._live.current()
-        return summaries.scores(belief, criterion, None), summaries.certainty(belief, criterion)
+    def glance(self, criterion: str) -> dict[str, float]:
+        """The group's `scores` without settling first: all but the same, at a tap's cost."""
+        return summaries.scores(self._live.current(), criterion, None)
 
     def belief(self) -> Belief:
         """The posterior itself, good until the next write."""

@@ -39,7 +39,7 @@ class Payoff:
 
 def baseline(ranker: "Ranker", criterion: str) -> dict[str, Any]:
     """The head of the order as a round begins."""
-    scores, _ = ranker.glance(criterion)
+    scores = ranker.glance(criterion)
     has_order = len(set(scores.values())) > 1
     return {criterion: _order(ranker, scores)[:WATCHED] if has_order else []}
 
@@ -60,7 +60,7 @@ def of_round(
     with work.ranker(member.board_id) as ranker:
         worth_more = ranker.worth_asking(str(member.id))
         if criterion in ranker.criteria:
-            scores, _ = ranker.glance(criterion)
+            scores = ranker.glance(criterion)
             order = _order(ranker, scores)
             if about in order:
                 own_order = _order(ranker, ranker.scores(criterion, str(member.id)))

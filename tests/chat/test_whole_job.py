@@ -9,6 +9,7 @@ from storage.models import Fit, Reminder
 from tests.world import CAFES, is_card, key_for, ranked
 
 
+@pytest.mark.timeout(900)
 @pytest.mark.xdist_group("pymc")
 @pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 async def test_six_friends_get_their_shared_ranking_a_refit_and_a_push_and_keep_them(world):
@@ -26,7 +27,7 @@ async def test_six_friends_get_their_shared_ranking_a_refit_and_a_push_and_keep_
         )
     await world.telegram.until(lambda: ann.chat.last is not old_card)
     assert is_card(ann.chat.last) and "Meet" in ann.chat.last.text
-    for _ in range(1200):  # the first refit on a machine compiles the model
+    for _ in range(4000):  # the first refit on a machine compiles the model
         if world.rows(Fit):
             break
         await asyncio.sleep(0.2)

@@ -149,9 +149,8 @@ def test_a_glance_is_all_but_the_settled_ranking():
     ranker = friends.ranker(friends.answers(60))
     for person in friends.people * 2:
         friends.tap(ranker, person)
-    scores, certainty = ranker.glance("criterion0")
+    scores = ranker.glance("criterion0")
     assert scores == pytest.approx(ranker.scores("criterion0"), abs=0.05)
-    assert certainty == pytest.approx(ranker.certainty("criterion0"), abs=0.01)
 
 
 def test_reading_about_a_stranger_does_not_add_them_to_the_group():

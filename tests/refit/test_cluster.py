@@ -6,6 +6,7 @@ import socket
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
+import dask
 import pytest
 from distributed import Client, LocalCluster
 
@@ -22,7 +23,9 @@ pytestmark = pytest.mark.xdist_group("pymc")
 @pytest.fixture(scope="module")
 def address():
     where = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **where) as cluster:
+    # LocalCluster would close a worker that is restarting just as an earlier loss times out.
+    patient = dask.config.set({"distributed.deploy.lost-worker-timeout": "1h"})
+    with patient, LocalCluster(n_workers=2, threads_per_worker=1, **where) as cluster:
         yield cluster.scheduler_address
 
 
