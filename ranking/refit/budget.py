@@ -8,6 +8,7 @@ import time
 from collections import Counter
 from dataclasses import replace
 from math import ceil, sqrt
+from statistics import median
 
 import numpy as np
 
@@ -17,7 +18,8 @@ from ranking.refit.sampler import Data, Effort, Sampler
 
 FEWEST_ITEMS = 30  # from here down, people are left out instead
 LEAST_CUT = 0.9
-TIMING_SECONDS = 0.05
+TIMING_SECONDS = 0.02
+TIMINGS = 5
 
 
 def affordable(
@@ -75,11 +77,17 @@ def _densest(board: Snapshot, count: int) -> set[str]:
 def _expected_seconds(sampler: Sampler, data: Data, effort: Effort) -> float:
     posterior = sampler.bind(data)
     point = np.random.default_rng(0).uniform(-1, 1, posterior.size)
-    # By the wall clock, and for long enough to feel whatever else shares the core.
-    start, calls = time.perf_counter(), 0
-    while (spent := time.perf_counter() - start) < TIMING_SECONDS:
-        posterior.density(point)
-        calls += 1
+
+    def gradient_seconds() -> float:
+        """By the wall clock, and for long enough to feel whatever else shares the core."""
+        start, calls = time.perf_counter(), 0
+        while (spent := time.perf_counter() - start) < TIMING_SECONDS or not calls:
+            posterior.density(point)
+            calls += 1
+        return spent / calls
+
+    # One pause, such as a garbage collection, must not make a small board look too large.
+    typical = median(gradient_seconds() for _ in range(TIMINGS))
     # NUTS's path grows as the fourth root of the dimension; the factors are measured on our model.
     steps = (7 if effort.target_accept < 0.9 else 10) * posterior.size**0.25
-    return effort.chains * (effort.tune + effort.draws) * steps * spent / calls
+    return effort.chains * (effort.tune + effort.draws) * steps * typical
