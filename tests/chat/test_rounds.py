@@ -1,3 +1,5 @@
+from datetime import UTC, datetime
+
 from storage.models import Answer, TriedMark
 from tests.world import CAFES, in_order, is_card, key_for, labels, pair_on, ranked
 
@@ -236,3 +238,14 @@ async def test_a_card_on_a_criterion_that_made_way_is_redrawn(world):
     await ann.tap(card.buttons[0][0])
     assert "Laptop · 1 of 7" in card.text
     assert world.rows(Answer) == []
+
+
+async def test_an_answer_that_has_gone_stale_is_asked_again_and_replaced(world, time_machine):
+    time_machine.move_to(datetime(2027, 1, 1, tzinfo=UTC))
+    ann, bob = await world.board(items=CAFES[:2], friends=["Bob"])
+    await ann.answer(1, in_order(CAFES))
+    time_machine.move_to(datetime(2037, 1, 1, tzinfo=UTC))
+    await bob.answer(1, in_order(CAFES))
+    assert await ann.answer(2, in_order(CAFES[::-1])) == 1
+    assert "Your 1 answer," in (await ann.send("/history")).text
+    assert "Harbour over Kettle" in ann.chat.last.text
