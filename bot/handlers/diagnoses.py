@@ -12,10 +12,11 @@ from storage import boards
 
 @on_command("trend", Access.VIEWER, Help(Section.RESULTS, "📈 Trend", "an item over time", "A"))
 def trend(chat: Chat, words: str) -> None:
-    found, criterion = (
-        items.find_several(chat.work, chat.board.id, words, 1) if words else ([], None)
-    )
-    trend_button(chat, criterion.id if criterion else 0, *(item.id for item in found))
+    if words:
+        item, criterion = items.with_criterion(chat.work, chat.board.id, words)
+        trend_button(chat, criterion.id if criterion else 0, item.id)
+    else:
+        trend_button(chat, 0)
 
 
 @on_button("trend", Access.VIEWER)

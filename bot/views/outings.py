@@ -7,7 +7,6 @@ from bot.usecases.outings import Pick
 from bot.views import text
 from bot.views.rankings import criterion_buttons
 from bot.views.screen import Button, Screen, button, more
-from bot.views.suggestions import GUESS
 from storage.models import Board, Criterion, Member
 
 if TYPE_CHECKING:
@@ -87,7 +86,7 @@ def pick_text(board: Board, pick: Pick, whom: str, is_alone: bool = False) -> st
 
 
 def _guess(choice: "Choice") -> str:
-    return f" · {GUESS}" if choice.guess else ""
+    return f" · {text.GUESS}" if choice.guess else ""
 
 
 def _novelty(board: Board, pick: Pick, name: str, *args: int) -> Button:

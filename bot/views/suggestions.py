@@ -13,7 +13,6 @@ from storage.models import Board, Criterion, Item
 RECOMMENDED = 4
 POPULAR = 15
 CHARTED = 30
-GUESS = "<i>a guess</i>"
 
 
 def advice_text(board: Board, advice: Advice) -> str:
@@ -39,7 +38,7 @@ def advice_text(board: Board, advice: Advice) -> str:
 
 def _suggestion(rank: int, suggestion: Suggestion, advice: Advice) -> str:
     notes = [text.percent(suggestion.why.chance)] if advice.has_taste else []
-    notes += [GUESS] if suggestion.why.guess else []
+    notes += [text.GUESS] if suggestion.why.guess else []
     title = " · ".join([f"{rank}. <b>{text.item(suggestion.item)}</b>", *notes])
     return text.lines(title, reason(suggestion))
 
